@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -59,3 +60,41 @@ def test_a_faulty_pack_is_refused(tmp_path, old, new, message):
 def test_an_unknown_domain_lists_the_shipped_ones():
     with pytest.raises(TurnmillError, match="airline, generic, telecom"):
         pack_file("banking")
+
+
+def test_a_hinted_option_is_taken_only_once_the_agent_has_asked():
+    calls = (simulate(PACKS[0], seed).turns for seed in range(60))
+    trios = [
+        turns[index - 1 : index + 2]
+        for turns in calls
+        for index, turn in enumerate(turns)
+        if [each.name for each in layer(turn, "act")] == ["confirm_selection"]
+    ]
+    assert trios
+    for hint, _, answer in trios:
+        assert [each.name for each in layer(hint, "anomaly")] == ["unclear"]
+        assert layer(answer, "choice")
+        assert not layer(hint, "choice")
+
+
+def test_a_plain_yes_takes_up_the_value_that_the_agent_asked_about():
+    [agreed] = {each.agreed for each in PACKS[0].script.deviations if each.agreed}
+    calls = (simulate(PACKS[0], seed).turns for seed in range(100))
+    pairs = [(t[n - 2], t[n]) for t in calls for n in range(2, len(t)) if t[n].text in agreed]
+    unclear = [
+        (a, b)
+        for a, b in pairs
+        if any("ticket" not in e.value and e.name == "unclear" for e in layer(a, "anomaly"))
+    ]
+    assert unclear
+    for hint, answer in unclear:
+        before, after = ({each.value for each in layer(turn, "state")} for turn in (hint, answer))
+        [new] = after - before
+        assert new in hint.text
+
+
+def test_a_simulated_time_has_one_time_of_day():
+    turns = (turn for seed in range(200) for turn in simulate(PACKS[0], seed).turns)
+    times = {e.value for turn in turns for e in layer(turn, "state") if e.name == "departure_time"}
+    daypart = "[上中下]午|[早晚]上"
+    assert not [each for each in times if re.search(f"({daypart}).*({daypart}|:)", each)]

@@ -4,7 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Mapping
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -144,6 +144,12 @@ def standard_time(value: str, today: date | None) -> str:
         days = (days[limit == "before"],) * 2
     span = "/".join(dict.fromkeys(day.isoformat() for day in days or ()))
     return " ".join(filter(None, [limit, span, hours])) if span or hours else ""
+
+
+@lru_cache(maxsize=1 << 14)
+def time_parts(value: str) -> tuple[str, ...]:
+    """The month, the day and the time of day, where a value has several. Any other stays whole."""
+    return tuple(re.split(_words()["joints"], value))
 
 
 def standard_amount(value: str) -> str:

@@ -95,7 +95,7 @@ class Pack(Section):
                 references += [(f"script: {each[0]}", each["pool"], script.pools)]
             references += [("script.ask", slot, self.slots) for slot in script.ask]
             references += [("script", move.act, self.acts) for move in script.moves()]
-            references += [("script", each.anomaly, self.anomalies) for each in script.deviations]
+            references += [("script", each.anomaly, self.anomalies) for each in script.detours()]
             references += [("script.styles", "style", self.controls)] if script.styles else []
         for place, name, known in references:
             if name and name not in known:

@@ -44,6 +44,8 @@ class Deviation(Section):
     user: Templates = Field(min_length=1)
     recovery: Move
     """With no `user` templates, the agent goes on to its next question in the same turn."""
+    agreed: Templates = ()
+    """Further answers to the recovery, which take up the user's values without repeating them."""
 
 
 class Offer(Section):
@@ -55,6 +57,8 @@ class Offer(Section):
     separator: str = "; "
     ordinals: Templates = Field(min_length=2)
     refine: Templates = ()
+    hint: Deviation | None = None
+    """The user leans to an option without choosing it, and takes it when the agent asks."""
     appends: tuple[str, ...] = ()
     """Slots in which the chosen option's value follows the user's own, such as a day and a time."""
 
@@ -78,17 +82,22 @@ class Script(Section):
         for slot, move in self.ask.items():
             if not any(each["slot"] == slot for each in PLACEHOLDER.finditer("".join(move.user))):
                 raise ValueError(f"ask.{slot}.user needs a template with {{{slot}}}")
-        for opening in (self.greet, self.identify, self.offer.move if self.offer else None):
+        offer, hint = self.offer and self.offer.move, self.offer and self.offer.hint
+        for opening in (self.greet, self.identify, offer, hint and hint.recovery):
             if opening and not opening.user:
                 raise ValueError(f"the agent's '{opening.agent[0]}' needs user templates")
         return self
 
     def moves(self) -> list[Move]:
         moves = [self.greet, self.identify, self.close, self.offer.move if self.offer else None]
-        return [*filter(None, moves), *self.ask.values(), *(d.recovery for d in self.deviations)]
+        return [*filter(None, moves), *self.ask.values(), *(d.recovery for d in self.detours())]
+
+    def detours(self) -> list[Deviation]:
+        hints = [self.offer.hint] if self.offer and self.offer.hint else []
+        return [*self.deviations, *hints]
 
     def placeholders(self) -> Iterator[re.Match[str]]:
         texts = [text for move in self.moves() for text in move.agent + move.user]
-        texts += [text for each in self.deviations for text in each.user]
+        texts += [text for each in self.detours() for text in each.user + each.agreed]
         texts += self.offer.option + self.offer.refine if self.offer else ()
         return (match for text in texts for match in PLACEHOLDER.finditer(text))

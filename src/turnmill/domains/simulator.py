@@ -1,6 +1,7 @@
 """Labelled dialogues, played out by rule from a domain pack's script."""
 
 import re
+from collections.abc import Sequence
 from itertools import permutations
 from random import Random
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from turnmill.corpus.edits import Replacement, join_turns, splice
 from turnmill.corpus.records import Dialogue, Label, Origin, Speaker, Turn, layer, notes
+from turnmill.domains.dates import standard_time, time_parts
 from turnmill.domains.pack import Pack
 from turnmill.domains.script import BUILT_IN, PLACEHOLDER, Deviation, Move, Offer, Script
 from turnmill.errors import TurnmillError
@@ -18,6 +20,8 @@ from turnmill.subslot.values import random_value
 MOST_DEVIATIONS = 4
 MOST_OFFERS = 3
 REFINE_RATE = 0.3
+HINT_RATE = 0.4
+AGREE_RATE = 0.5
 
 Values = dict[str, list[str]]
 
@@ -104,14 +108,23 @@ class Call:
         index = self.rng.randrange(len(options))
         chosen, others = options[index], options[:index] + options[index + 1 :]
         unique = {s for s, value in chosen.items() if all(each[s] != value for each in others)}
-        clear = [each for each in offer.move.user if _slots_in(each) <= unique]
+        known = {slot: [value] for slot, value in chosen.items()}
+        known["ordinal"] = [offer.ordinals[index]]
+
+        def clear(templates: Sequence[str]) -> str:
+            return self.rng.choice([t for t in templates if _slots_in(t) <= unique] or templates)
+
+        answers = offer.move.user
+        if offer.hint and self.rng.random() < HINT_RATE * bool(self.script.deviation_rate):
+            self.user(clear(offer.hint.user), known, informs=False, deviation=offer.hint)
+            self.heard = known
+            self.agent(offer.hint.recovery)
+            answers = offer.hint.recovery.user
         for slot, value in chosen.items():
             earlier = self.state.get(slot, [""])[0] if slot in offer.appends else ""
             self.state[slot] = [self.joined(earlier, value)]
         self.choice = chosen
-        known = {slot: [value] for slot, value in chosen.items()}
-        known["ordinal"] = [offer.ordinals[index]]
-        self.user(self.rng.choice(clear or offer.move.user), known, informs=False)
+        self.user(clear(answers), known, informs=False)
 
     def identify(self, move: Move, dictation: SubslotSettings | None) -> None:
         template = self.rng.choice(move.user)
@@ -145,7 +158,10 @@ class Call:
         self.subtasks += not deviation.anomaly
         self.user(self.rng.choice(deviation.user), informs=deviation.informs, deviation=deviation)
         self.agent(deviation.recovery)
-        if deviation.recovery.user:
+        if deviation.agreed and self.rng.random() < AGREE_RATE:
+            self.state |= self.heard
+            self.user(self.rng.choice(deviation.agreed))
+        elif deviation.recovery.user:
             confirmed = {} if deviation.informs else self.heard
             self.user(self.rng.choice(deviation.recovery.user), confirmed)
         return True
@@ -267,7 +283,10 @@ class Call:
         return self.pack.slots[slot].option_field or slot
 
     def joined(self, first: str, second: str) -> str:
-        return f"{first}{self.space}{second}".strip()
+        """A new time of day takes the place of an earlier one."""
+        timed = standard_time(second, None)
+        kept = (each for each in time_parts(first) if not (timed and standard_time(each, None)))
+        return self.space.join([*kept, second]).strip()
 
     @property
     def space(self) -> str:

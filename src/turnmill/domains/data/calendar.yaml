@@ -22,3 +22,5 @@ after: '(?<![天大])[之以]后$|[号日点\d]后$|after(?! tomorrow|noon)'
 at_most: 以[内下]|之内|不超过|不到|低于|少于|最多|under|below|less than|at most|up to
 at_least: 以上|至少|高于|超过|over|above|more than|at least
 about: 左右|上下|大概|大约|差不多|around|about
+# Where a time falls into parts that can change alone: 下个月|26号|晚上, Friday|evening. Matched before folding.
+joints: '(?<=.月)(?=[\d一二三四五六七八九十]{1,3}[号日])|(?<=.[号日天一二三四五六末旦节前后右])(?=凌晨|一大早|清早|早[上晨]|[上中下]午|傍晚|晚上|夜里|白天)|(?<=day) (?=morning|afternoon|evening|night)'

@@ -22,7 +22,8 @@ slots:
     required: true
     values: &cities [北京, 上海, 广州, 深圳, 成都, 重庆, 杭州, 南京, 武汉, 西安, 长沙, 昆明, 青岛, 厦门, 天津, 郑州, 沈阳, 大连,
       哈尔滨, 长春, 济南, 合肥, 福州, 南昌, 南宁, 贵阳, 海口, 三亚, 兰州, 西宁, 银川, 太原, 石家庄, 呼和浩特, 乌鲁木齐, 拉萨, 宁波,
-      温州, 无锡, 常州, 烟台, 珠海, 桂林, 丽江, 大理, 泉州, 洛阳, 宜昌, 绵阳, 包头, 喀什, 西双版纳, 湛江, 盐城, 赣州, 遵义, 延吉, 榆林]
+      温州, 无锡, 常州, 烟台, 珠海, 桂林, 丽江, 大理, 泉州, 洛阳, 宜昌, 绵阳, 包头, 喀什, 西双版纳, 湛江, 盐城, 赣州, 遵义, 延吉, 榆林,
+      景德镇, 佳木斯, 牡丹江, 齐齐哈尔, 鄂尔多斯, 克拉玛依, 香格里拉, 武夷山, 井冈山, 六盘水, 嘉峪关, 腾冲, 林芝, 恩施, 衢州, 潍坊, 伊宁, 赤峰]
   destination: {title: 目的地, stage: basic_information, required: true, values: *cities}
   departure_time:
     title: 出发时间
@@ -31,7 +32,8 @@ slots:
     values: [明天, 后天, 今天, 大后天, 周一, 周三, 周五, 周日, 这周二, 这周四, 这周六, 本周五, 下周一, 下周二, 下周四, 下周六, 星期天,
       下礼拜三, 3号, 8号, 12号, 21号, 26号, 下个月5号, 这个月28号, 1月15号, 3月2日, 4月30号, 7月9号, 10月11日, 12月24号, 五月二十号, 元旦]
   arrival_time: {title: 到达时间, stage: ticket_selection, values: [中午之前, 下午三点前, 晚上八点以前, 天黑前, 上午十点前]}
-  price: {title: 价格, stage: ticket_selection, values: [一千以内, 八百左右, 600元以下, 不超过1500, 两千以内, 五百块上下]}
+  price: {title: 价格, stage: ticket_selection, values: [一千以内, 八百左右, 600元以下, 不超过1500, 两千以内, 五百块上下,
+    低于900元, 一千二以下, 六七百, 七百块以内, 不高于1300元, 三四百块, 750元左右]}
   airlines:
     title: 航空公司
     stage: ticket_selection
@@ -193,44 +195,59 @@ script:
       1260元, 1340元, 1470元, 1620元, 1890元]
     usual_cabins: [经济舱]
     dayparts: [上午, 下午, 晚上, 早上, 中午, 傍晚, 一大早]
-    periods: [下个月, 月底, 过几天, 下周, 国庆前后, 暑假, 年底, 月初, 春节那阵子, 最近]
-    regions: [云南, 东北, 海南, 新疆, 福建, 广东, 山东, 四川, 西北, 江浙一带]
-    cheap: [便宜点, 便宜一些, 实惠一点, 尽量便宜]
+    periods: [下个月, 月底, 过几天, 下周, 国庆前后, 暑假, 年底, 月初, 春节那阵子, 最近, 下个月下旬, 这个月中旬, 周末, 十月份, 开学前, 过年前后, 明年春天, 下个星期]
+    regions: [云南, 东北, 海南, 新疆, 福建, 广东, 山东, 四川, 西北, 江浙一带, 贵州, 陕西, 湖北, 浙江, 青海, 西藏, 华南, 西南, 沿海, 珠三角]
+    cheap: [便宜点, 便宜一些, 实惠一点, 尽量便宜, 越低越好, 再低一些, 划算点, 别太高, 低一点]
+    hours: [上午九点左右, 下午两点以后, 晚上七点多, 中午十二点前后, 早上8点, 下午三四点, 晚上10点之前, 六点半左右]
+    timed: [明天下午, 后天早上, 周二晚上, 周日上午, 下周三中午, 这周五傍晚, 14号上午, 27号晚上, 下个月9号下午, 3月18日早上, 星期六下午三点]
+    loose: [16号左右, 周四前后, 25号之前, 下周二以后, 三天后, 一个星期后, 5号到7号, 越早越好, 尽早, 端午节当天, 元旦前一天, 这两天, 下礼拜五之前]
+    past: [昨天, 前天, 上个月3号, 上礼拜二, 去年春节, 2月30号, 13月1号]
   greet:
     act: greeting
-    agent: [您好，这里是机票服务台。|请问您想办理什么？, 您好，订票中心。|请问有什么需要？, 您好，请问想订哪里的航班？, 欢迎来电。|请问能为您做点什么？]
+    agent: [您好，这里是机票服务台。|请问您想办理什么？, 您好，订票中心。|请问有什么需要？, 您好，请问想订哪里的航班？, 欢迎来电。|请问能为您做点什么？,
+      您好，请问是要订票吗？]
     user:
       - 我想订张机票。
       - 帮我看下航班。
+      - 嗯，订票。
       - 订一张飞{destination}的票。
       - 想问问到{destination}还有没有票。
       - 我得去趟{destination}，帮我订个航班。
       - '{departure}飞{destination}，给我查一下。'
+      - '{departure}回{destination}，两个人。'
       - 麻烦订{departure_time}到{destination}的飞机。
       - 我{departure_time}从{departure}飞{destination}，有票吗？
       - 回{destination}的票帮我看看，人在{departure}。
       - 我{departure_time}要出趟差，想先把票订了。
+      - '{departure_time:timed}的飞机还剩几班？'
+      - 想赶{departure_time:loose}去{destination}，现在订来得及吧？
       - 要一张{airlines}飞{destination}的。
       - 到{destination}的{cabin}还有位子吗？
       - 想飞{destination}，票价{price:cheap}的。
+      - '{departure}到{destination}，{price}的有没有？'
       - 查一下{departure}起飞的航班。
       - 到{destination}，要{transfer}的。
+      - 目的地{destination}，起点{departure}，{departure_time:timed}。
   ask:
     departure:
       act: demand_departure
-      agent: [请问您从哪座城市起飞？, 好的，请问出发城市是哪儿？, 收到。|请问您从哪里走？]
+      agent: [请问您从哪座城市起飞？, 好的，请问出发城市是哪儿？, 收到。|请问您从哪里走？, 出发地麻烦说一下？]
       user: ['{departure}。', '从{departure}走。', '我人在{departure}。', '{departure}起飞。', '{departure}或者{departure}都行。',
-        '{departure}，{departure_time}走。', '就{departure}吧，离家近。', '从{departure}飞{destination}。']
+        '{departure}，{departure_time}走。', '就{departure}吧，离家近。', '从{departure}飞{destination}。', '先按{departure}的查。',
+        '不是{departure}就是{departure}。', '看{departure}的班次吧。', '{departure}呀，想{departure_time:timed}走。']
     destination:
       act: demand_destination
-      agent: [请问您准备飞到哪儿？, 好的，请问要去哪座城市？, 收到。|请问您这趟去哪里？]
+      agent: [请问您准备飞到哪儿？, 好的，请问要去哪座城市？, 收到。|请问您这趟去哪里？, 目的地麻烦说一下？]
       user: ['{destination}。', '飞{destination}。', '我要到{destination}。', '去{destination}看朋友。', '{destination}或者{destination}，哪个有票去哪个。',
-        '到{destination}，{departure_time}的。', '去{destination}，最好是{airlines}。']
+        '到{destination}，{departure_time}的。', '去{destination}，最好是{airlines}。', '先按{destination}的查。', '看{destination}的班次吧。',
+        '就{destination}吧，回老家。']
     departure_time:
       act: demand_departure_time
-      agent: [请问您打算哪天动身？, 好的，请问订哪一天的？, 明白了。|请问您什么时候走？]
+      agent: [请问您打算哪天动身？, 好的，请问订哪一天的？, 明白了。|请问您什么时候走？, 出发时间麻烦说一下？]
       user: ['{departure_time}。', '{departure_time}走。', '就{departure_time}吧。', '{departure_time}或者{departure_time}都可以。',
-        '订{departure_time}的，预算{price}。', '{departure_time}，要{cabin}。', '想{departure_time}飞，{arrival_time}得到。']
+        '订{departure_time}的，预算{price}。', '{departure_time}，要{cabin}。', '想{departure_time}飞，{arrival_time}得到。',
+        '{departure_time:timed}吧。', '{departure_time:loose}。', '尽量{departure_time:loose}动身。', '多半是{departure_time}，{departure_time}也成。',
+        '{departure_time:timed}或者{departure_time:timed}。', '先看{departure_time}有什么班次。']
   offer:
     stage: ticket_selection
     separator: ；
@@ -245,9 +262,18 @@ script:
       agent: ['好的，查到这几班：{options}。|请问您坐哪一班？', '现在有票的是：{options}。|请问您看哪个合适？',
         '好的，{departure}到{destination}有：{options}。|请问您选哪一趟？']
       user: ['{ordinal}班吧。', '就要{ordinal}个。', '{ordinal}趟挺好，订它。', '我坐{airlines}那班。', '{departure_time}那趟正合适，就它了。',
-        '订{price}的那张。', '选{ordinal}个，{airlines}的。']
+        '订{price}的那张。', '选{ordinal}个，{airlines}的。', '给我出{ordinal}班的票。', '{ordinal}个，不挑了。']
+    hint:
+      anomaly: unclear
+      reason: unclear_demand_ticket
+      slot: ticket
+      user: ['{airlines}那班好像还凑合。', '{price}倒是能接受。', '{departure_time}那趟听着还成。', '{airlines}我坐得比较多。',
+        那就出票吧。, 差不多的那个就行。, 哪个都挺好，拿不定主意。]
+      recovery: {act: confirm_selection, agent: ['请问给您订{departure_time}起飞的{airlines}，对吗？', '请问您说的是{ordinal}班吗？', '请问就要{departure_time}那一班吗？'],
+        user: [对。, 嗯，就它。, 没错，订吧。, 行。, 是这班。]}
     refine: [这几班都不太合适，再换一批。, '有{+departure_time:dayparts}的吗？', '换{airlines}的看看。', '再找找{price:cheap}的。',
-      '我想坐{cabin}。', '预算是{price}，再查查。', '飞行时间要{flight_duration}的。', 别的航班呢？]
+      '我想坐{cabin}。', '预算是{price}，再查查。', '飞行时间要{flight_duration}的。', 别的航班呢？, '我想{+departure_time:hours}起飞，有吗？',
+      '票价得在{price}，超了不行。', '头一班还成，有没有{price:cheap}的？', 就这几班吗，再报几个。, '这个点我赶不到，看看{+departure_time:dayparts}的。']
   identify:
     act: demand_passenger_info
     agent: [好的，座位先给您留着。|请问乘机人叫什么，手机号多少？, 请问乘机人的名字和手机号？]
@@ -259,61 +285,92 @@ script:
     user: [谢谢。, 好，麻烦你了。, 行，再见。]
   deviations:
     - {anomaly: unclear, reason: unclear_demand_destination, slot: destination, lacks: [destination], informs: false,
-      user: ['听人说{destination}这个季节很漂亮。', '我表姐在{destination}办婚礼。', '公司在{destination}有个项目要验收。', '好久没吃{destination}的小吃了。'],
-      recovery: {act: unclear_demand_destination, agent: ['请问您是想飞{destination}吗？'], user: ['对，就去{destination}。', '是，到{destination}。']}}
+      user: ['听人说{destination}这个季节很漂亮。', '我表姐在{destination}办婚礼。', '公司在{destination}有个项目要验收。', '好久没吃{destination}的小吃了。',
+        '孩子吵着要看{destination}的动物园。', '{destination}马上要办马拉松了。', '我妈一个人住在{destination}。', '老同学都聚在{destination}呢。',
+        '{destination}的夜景我还没见过。', '抢到一张{destination}的演唱会门票。', '{destination}那边的客户催得紧。', '网上都在夸{destination}好玩。'],
+      recovery: {act: unclear_demand_destination, agent: ['请问您是想飞{destination}吗？', 请问这是您要去的地方吗？], user: ['对，就去{destination}。', '是，到{destination}。']},
+      agreed: &yes [对。, 嗯，是的。, 没错，查吧。, 是啊。, 可以。]}
+    - {anomaly: unclear, reason: unclear_demand_destination, slot: destination, lacks: [destination],
+      user: ['{destination}和{destination}我都得跑一趟。', '先到{destination}办事，完了再上{destination}。', '还在{destination}跟{destination}之间犹豫。'],
+      recovery: {act: unclear_demand_destination, agent: [一张票只能有一个目的地。|请问这次订到哪儿？], user: ['干脆先飞{destination}。', '那订{destination}的。']}}
     - {anomaly: unclear, reason: unclear_demand_departure, slot: departure, needs: [destination], lacks: [departure], informs: false,
-      user: ['我这阵子一直在{departure}培训。', '我家离{departure}不算远。', '到时候我可能还在{departure}办事。'],
-      recovery: {act: unclear_demand_departure, agent: ['请问您是从{departure}起飞吗？'], user: ['没错，{departure}起飞。', '嗯，从{departure}走。']}}
+      user: ['我这阵子一直在{departure}培训。', '我家离{departure}不算远。', '到时候我可能还在{departure}办事。', '行李都寄存在{departure}。',
+        '我单位在{departure}。', '我弟可以开车送我到{departure}。', '{departure}的机场我比较熟。', '同行的人约我在{departure}碰头。'],
+      recovery: {act: unclear_demand_departure, agent: ['请问您是从{departure}起飞吗？', 请问那里就是出发地吗？], user: ['没错，{departure}起飞。', '嗯，从{departure}走。']},
+      agreed: *yes}
     - {anomaly: unclear, reason: unclear_demand_departure_time, slot: departure_time, needs: [destination], lacks: [departure_time], informs: false,
-      user: ['我{departure_time}才考完试。', '{departure_time}那边有个会。', '我的假从{departure_time}开始算。'],
-      recovery: {act: unclear_demand_departure_time, agent: ['请问机票就订{departure_time}的吗？'], user: ['对，{departure_time}走。', '是的，就{departure_time}。']}}
+      user: ['我{departure_time}才考完试。', '{departure_time}那边有个会。', '我的假从{departure_time}开始算。', '{departure_time}是我爸生日。',
+        '酒店订的是{departure_time}入住。', '{departure_time:timed}我还得值个班。', '面试通知写的是{departure_time}。', '{departure_time}之前手头的活干不完。',
+        '合同约在{departure_time:timed}签。', '{departure_time}孩子就开学了。'],
+      recovery: {act: unclear_demand_departure_time, agent: ['请问机票就订{departure_time}的吗？', 请问那天就是出发时间吗？], user: ['对，{departure_time}走。', '是的，就{departure_time}。']},
+      agreed: *yes}
     - {anomaly: unclear, reason: unclear_demand_cabin, slot: cabin, needs: [destination], lacks: [cabin], informs: false,
-      user: [我腰不好，座位太窄受不了。, 路上想好好睡一觉。, 这次带着客户，不能太寒酸。],
-      recovery: {act: unclear_demand_cabin, agent: [请问您是想订公务舱吗？], user: ['对，看看{cabin=公务舱}。', '不用，{cabin=经济舱}就行。']}}
+      user: [我腰不好，座位太窄受不了。, 路上想好好睡一觉。, 这次带着客户，不能太寒酸。, 个子高，普通座位伸不开腿。, 前头那种大座位是不是舒坦得多？,
+        老人家头回坐飞机，想让他享受一下。, 能进贵宾休息室的是哪种舱？],
+      recovery: &upgrade {act: unclear_demand_cabin, agent: [请问您是想订公务舱吗？], user: ['对，看看{cabin=公务舱}。', '不用，{cabin=经济舱}就行。']}}
+    - {anomaly: unclear, reason: unclear_demand_cabin, slot: cabin, needs: [destination], lacks: [cabin, departure],
+      user: ['{departure}走。这回不想挤着坐了。', '我在{departure}，舱位好一点的话差别大吗？'], recovery: *upgrade}
     - {anomaly: unclear, reason: unclear_demand_airlines, slot: airlines, needs: [destination], lacks: [airlines], informs: false,
-      user: ['我有{airlines}的会员卡。', '同事都说{airlines}的饭好吃。', '{airlines}平时晚点多不多？'],
-      recovery: {act: unclear_demand_airlines, agent: ['请问您是想优先看{airlines}吗？'], user: ['对，先看{airlines}。', 也不一定，都看看。]}}
+      user: ['我有{airlines}的会员卡。', '同事都说{airlines}的饭好吃。', '{airlines}平时晚点多不多？', '去年坐{airlines}，印象挺好。', '{airlines}这条线飞得勤吗？',
+        '我们单位跟{airlines}有协议。', '{airlines}的口碑好像不赖。', '我的里程都攒在{airlines}。'],
+      recovery: {act: unclear_demand_airlines, agent: ['请问您是想优先看{airlines}吗？'], user: ['对，先看{airlines}。', 也不一定，都看看。]}, agreed: *yes}
     - {anomaly: unclear, reason: unclear_demand_price, slot: price, stages: [ticket_selection], informs: false,
-      user: [怎么比上个月涨了这么多。, 这个价钱单位怕是不给报。, 我还是学生，手头有点紧。],
-      recovery: {act: unclear_demand_price, agent: [请问您是想看价位低一些的吗？], user: ['对，要{price:cheap}的。', '嗯，{price}能接受。']}}
+      user: [怎么比上个月涨了这么多。, 这个价钱单位怕是不给报。, 我还是学生，手头有点紧。, 哎哟，够贵的。, 这票价快赶上我半个月工资了。, 平时不是三四百就够了吗？,
+        一个比一个贵。],
+      recovery: &cheaper {act: unclear_demand_price, agent: [请问您是想看价位低一些的吗？], user: ['对，要{price:cheap}的。', '嗯，{price}能接受。']}}
+    - {anomaly: unclear, reason: unclear_demand_price, slot: price, lacks: [destination, price],
+      user: ['飞{destination}，能省一点是一点。', '去{destination}，这个月钱花超了。', '到{destination}最近搞活动吗？', '上{destination}，自费的，你懂的。'], recovery: *cheaper}
     - {anomaly: unclear, reason: unclear_demand_ticket, slot: ticket, stages: [ticket_selection], informs: false,
       user: [那个听着还行。, 好像各有各的好。, 刚才说的那班倒是可以考虑。],
       recovery: {act: unclear_demand_ticket, agent: [请问您指的是哪一班？], user: [我再想想，你再报几班。, 算了，看看别的。]}}
+    - {anomaly: default, reason: default_demand_ticket, slot: ticket, stages: [ticket_selection], informs: false,
+      user: [我不懂这些，你替我拿个主意。, 换了你会坐哪班？, 你说哪个好就哪个。],
+      recovery: {act: summarize_alternative_options, agent: [好的，我再多查几班，给您比一比。]}}
+    - {anomaly: default, reason: default_demand_airlines, slot: airlines, stages: [ticket_selection], lacks: [airlines], informs: false,
+      user: [哪家航空公司好，你给推荐一家。, 航司我不熟，你看着挑。],
+      recovery: {act: default_demand_airlines, agent: [这条线南航班次多，先看它的行吗？], user: ['行，就{airlines=南航}。', 还是都看看吧。]}}
     - {anomaly: default, reason: default_demand_time, slot: departure_time, needs: [destination], lacks: [departure_time], informs: false,
-      user: [日子还没想好，你看着办。, 哪天都行，你推荐一个。, 时间我说不准。],
+      user: [日子还没想好，你看着办。, 哪天都行，你推荐一个。, 时间我说不准。, 我闲着呢，哪天走无所谓。, 你觉得几号动身好？, 假还没批下来，日期先空着。],
       recovery: {act: default_demand_time, agent: [好的，那先照后天查，可以吗？], user: ['行，就{departure_time=后天}。', '还是{departure_time}吧。']}}
     - {anomaly: default, reason: default_demand_destination, slot: destination, lacks: [destination], informs: false,
       user: [就想出去散散心，去哪儿你给个主意。, 地方没定，你说哪儿好？],
       recovery: {act: default_demand_destination, agent: [好的，这个季节昆明不错，查查看可以吗？], user: ['好，那就{destination=昆明}。', '去过了，换{destination}吧。']}}
     - {anomaly: vague, reason: vague_demand_departure_time, slot: departure_time, needs: [destination], lacks: [departure_time],
-      user: ['大概{departure_time:periods}吧。', '{departure_time:periods}走，还没定死。'],
+      user: ['大概{departure_time:periods}吧。', '{departure_time:periods}走，还没定死。', '怎么也得{departure_time:periods}了。', '{departure_time:periods}，哪天再说。'],
       recovery: {act: vague_demand_departure_time, agent: [请问能定到哪一天吗？], user: ['那就{departure_time}。', '先按{departure_time}查。']}}
     - {anomaly: vague, reason: vague_demand_destination, slot: destination, lacks: [destination],
       user: ['想去{destination:regions}转转。', '订张到{destination:regions}的票。'],
       recovery: {act: vague_demand_destination, agent: [那边机场不止一个。|请问您落在哪座城市？], user: ['算了，还是去{destination}吧。', '先查{destination}的。']}}
     - {anomaly: vague, reason: vague_demand_departure, slot: departure, needs: [destination], lacks: [departure],
-      user: ['我从{departure:regions}过去。', '人在{departure:regions}这边。'],
-      recovery: {act: vague_demand_departure, agent: [请问具体从哪座城市起飞？], user: ['我先到{departure}，从那儿飞。']}}
+      user: ['我从{departure:regions}过去。', '人在{departure:regions}这边。', '{departure:regions}随便哪个机场吧。'],
+      recovery: {act: vague_demand_departure, agent: [请问具体从哪座城市起飞？], user: ['我先到{departure}，从那儿飞。', '那查{departure}的。']}}
     - {anomaly: alter, reason: alter_demand_departure_time, slot: departure_time, needs: [departure_time],
-      user: ['等等，改成{departure_time}吧。', '那天我有事，{departure_time}行不行？'],
+      user: ['等等，改成{departure_time}吧。', '那天我有事，{departure_time}行不行？', '挪到{departure_time}票会不会好买些？', '{departure_time}我也走得开。',
+        '刚接到通知，得{departure_time:timed}走了。', '那{departure_time}的班次多不多？', '想了想，{departure_time}更从容。', '日子记岔了，是{departure_time}。'],
       recovery: {act: alter_demand_departure_time, agent: ['请问日期改到{departure_time}，是吗？'], user: [对。, 是的，改一下。]}}
     - {anomaly: alter, reason: alter_demand_destination, slot: destination, needs: [destination],
-      user: ['计划变了，改飞{destination}。', '要不还是去{destination}吧。'],
-      recovery: {act: alter_demand_destination, agent: ['请问是改飞{destination}吗？'], user: [没错。, 对，照这个查。]}}
+      user: ['计划变了，改飞{destination}。', '要不还是去{destination}吧。', '实在没票的话，到{destination}也凑合。', '落{destination}会不会更顺路？',
+        '会议换地方了，改在{destination}。', '那看看飞{destination}的呢？'],
+      recovery: {act: alter_demand_destination, agent: ['请问是改飞{destination}吗？', '目的地换成{destination}，对吗？'], user: [没错。, 对，照这个查。, '嗯，换{destination}。']}}
     - {anomaly: alter, reason: alter_demand_departure, slot: departure, needs: [departure],
-      user: ['不对，我那天在{departure}，从那儿走。', '换成{departure}起飞会不会好点？'],
-      recovery: {act: alter_demand_departure, agent: ['请问起飞城市换成{departure}，是吗？'], user: [是。, 嗯，换吧。]}}
+      user: ['不对，我那天在{departure}，从那儿走。', '换成{departure}起飞会不会好点？', '我也能先赶到{departure}再上飞机。', '{departure}那头起飞的班次多一些吧？',
+        '差点忘了，我已经搬到{departure}了。', '从{departure}走我也没问题。'],
+      recovery: {act: alter_demand_departure, agent: ['请问起飞城市换成{departure}，是吗？', '出发地换成{departure}，对吗？'], user: [是。, 嗯，换吧。, '嗯，换{departure}。']}}
     - {anomaly: irrelevant, reason: Irrelevant_demand, informs: false,
-      user: [那边这几天下雨吗？, 顺便帮我叫个外卖。, 你是真人还是机器人？, 有什么好看的电影推荐吗？, 能帮我订间酒店吗？],
+      user: [那边这几天下雨吗？, 顺便帮我叫个外卖。, 你是真人还是机器人？, 有什么好看的电影推荐吗？, 能帮我订间酒店吗？, '{destination}{departure_time}冷不冷？',
+        '{destination}有多少人口？', '{departure}机场停车一天多少钱？', '{destination}机场有地铁进城吗？', '{airlines}的总部设在哪儿？', '{airlines}还招空乘吗？',
+        飞机为什么能飞起来？, 护照过期了上哪儿换？, 我的里程怎么兑换礼品？, 候机楼里有没有按摩的地方？],
       recovery: {act: Irrelevant_demand, controls: {deviation: redirect, query: ignore}, agent: [抱歉，这个我帮不上忙，咱们接着订票。]}}
     - {anomaly: irrelevant, reason: Irrelevant_demand, informs: false,
-      user: [帮我查下今天的股票。, 给我讲个笑话。, 高铁票你也一块儿买了吧。],
+      user: [帮我查下今天的股票。, 给我讲个笑话。, 高铁票你也一块儿买了吧。, '{departure}到{destination}的动车几点有？', '给我在{destination}租辆车。',
+        '{departure_time}去{destination}的长途汽车票帮我订一下。', '坐船到{destination}要几天？', 帮我把话费充了。],
       recovery: {act: Irrelevant_demand, controls: {deviation: reject, query: ignore}, agent: [抱歉，本热线只办理机票业务。]}}
     - {anomaly: irrelevant, reason: Irrelevant_demand, informs: false,
       user: [哎呀，我家猫把杯子打翻了。, 今天路上可真堵。],
       recovery: {controls: {deviation: skip, query: ignore}, agent: [嗯。]}}
     - {anomaly: error, reason: error_demand, stages: [basic_information], informs: false,
-      user: [给我订张昨天的票。, 我要2月30号的。, 要一张飞机的卧铺。, 我要直飞的，中间转两次。],
+      user: ['给我订张{departure_time:past}的票。', '我要{departure_time:past}走的。', 要一张飞机的卧铺。, 我要直飞的，中间转两次。, 来一张飞月球的。,
+        起飞和降落都在同一个机场的那种。, 有没有站票？, 挑一班保证能让我发财的。],
       recovery: {act: error_demand, agent: [抱歉，这样的票订不了。]}}
     - {needs: [destination], user: [托运行李收钱吗？, 能带多少行李？],
       recovery: {act: notify_policy_info, controls: {query: brief}, agent: [经济舱一般免费托运20公斤。]}}
