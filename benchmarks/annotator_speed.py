@@ -15,11 +15,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from benchmarks.data import public_data
+from benchmarks.data import whole_crsa
 from turnmill.annotator.annotate import annotate
-from turnmill.annotator.examples import merge_excerpts, unlabelled
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.standalone import read_dialogues
 from turnmill.annotator.train import BACKBONES
 from turnmill.corpus.records import Dialogue, exchanges
 
@@ -100,12 +98,10 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("--records", type=int, default=120)
     arguments = parser.parse_args()
-    sets = {}
-    for name in ("RawDialoguesData", "AnnotationTrainData"):
-        # Excerpts of one dialogue repeat its turns, which would flatter an encoder that skips them.
-        whole = merge_excerpts(read_dialogues([str(public_data() / "crsa" / f"{name}.json")]))
-        sample = whole[:: max(len(whole) // arguments.records, 1)]
-        sets[name] = list(map(unlabelled, sample))
+    sets = {
+        name: whole[:: max(len(whole) // arguments.records, 1)]
+        for name, whole in whole_crsa().items()
+    }
 
     def report(tool: str, work: Callable[[Sequence[Dialogue]], object]) -> None:
         for name, dialogues in sets.items():

@@ -2,6 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from turnmill.corpus.records import Dialogue
 
 
 def data_folder() -> Path:
@@ -13,3 +17,15 @@ def public_data() -> Path:
     if not data_folder().is_dir():
         raise SystemExit("Set TURNMILL_TEST_DATA to the folder of public data sets.")
     return data_folder()
+
+
+def whole_crsa() -> dict[str, list["Dialogue"]]:
+    """The bare dialogues of each file. Excerpts are joined, lest their repeated turns flatter."""
+    from turnmill.annotator.examples import merge_excerpts, unlabelled
+    from turnmill.annotator.standalone import read_dialogues
+
+    files = sorted((public_data() / "crsa").glob("*Data.json"), reverse=True)
+    return {
+        file.stem: list(map(unlabelled, merge_excerpts(read_dialogues([str(file)]))))
+        for file in files
+    }

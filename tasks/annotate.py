@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from turnmill.annotator.annotate import annotate, on_gpu
+from turnmill.annotator.gpu import gpu_workers
 from turnmill.annotator.settings import AnnotateSettings
+from turnmill.annotator.stream import label_batch
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.normalize import normalize
@@ -22,10 +23,9 @@ def label(
     pack: Pack,
 ) -> Iterator[Outcome]:
     files = tuple(sorted(map(str, knowledge.local().glob("file-*"))))
-    tracked = [track(each, files) for each in dialogues]
     if model is None:
-        return (Outcome(normalize(each, pack)) for each in tracked)
-    return map(Outcome, annotate(tracked, model.local(), settings, pack))
+        return (Outcome(normalize(track(each, files), pack)) for each in dialogues)
+    return map(Outcome, label_batch(dialogues, model.local(), settings, pack, files))
 
 
 def _knowledge(job: Job) -> SharedFolder:
@@ -45,7 +45,7 @@ def run(job: Job) -> None:
     else:
         model = job.share(job.workspace.folder("train") / "model")
     gpu = model is not None and settings.device != "cpu"
-    inline = gpu and not job.params.run.dask_scheduler and on_gpu(settings)
+    sharing = gpu_workers(model.local(), settings) if model else 0
     job.map(
         label,
         job.workspace.shards("screen"),
@@ -53,6 +53,6 @@ def run(job: Job) -> None:
         _knowledge(job),
         settings,
         job.pack,
-        inline=inline,
+        most=sharing or None,
         gpu=gpu,
     )

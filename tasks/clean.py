@@ -13,7 +13,10 @@ def run(job: Job) -> None:
     names = [shard_of(each, "names", "names") for each in surveys]
 
     calls = [(signatures, bands, settings) for bands in searches(sum(s.rows for s in shards))]
-    found = [each.read("pairs") for each in job.compute(search, calls, inline=len(shards) == 1)]
+    found = [
+        each.read("pairs")
+        for each in job.compute(search, calls, most=1 if len(shards) == 1 else None)
+    ]
     plans = plan_shards(signatures, names, found, settings)
 
     edits = (each.read("edits") for each in surveys)

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -91,13 +90,14 @@ def _kept(outcomes: Iterable[Outcome], report: OnReject) -> Iterator[Dialogue]:
             report(outcome)
 
 
-def _in_batches(work: Callable[[list[Dialogue]], Iterable[Outcome]]) -> Step:
-    def step(dialogues: Iterable[Dialogue]) -> Iterator[Outcome]:
-        remaining = iter(dialogues)
-        while batch := list(islice(remaining, BATCH_DIALOGUES)):
-            yield from work(batch)
+def _batches(dialogues: Iterable[Dialogue]) -> Iterator[list[Dialogue]]:
+    remaining = iter(dialogues)
+    while batch := list(islice(remaining, BATCH_DIALOGUES)):
+        yield batch
 
-    return step
+
+def _in_batches(work: Callable[[list[Dialogue]], Iterable[Outcome]]) -> Step:
+    return lambda dialogues: (each for batch in _batches(dialogues) for each in work(batch))
 
 
 def _step(
@@ -126,17 +126,14 @@ def _step(
     from turnmill.subslot.tracker import track
 
     knowledge = tuple(str(root / each) for each in params.simulate.subslot.knowledge)
-    tracked = partial(track, files=knowledge)
     if name == "track":
-        return lambda dialogues: map(Outcome, map(tracked, dialogues))
+        return lambda dialogues: (Outcome(track(each, knowledge)) for each in dialogues)
 
-    from turnmill.annotator.annotate import annotate
+    from turnmill.annotator.stream import annotate_all
 
     if model is None:
         raise TurnmillError("The annotate step needs --model DIR, a folder from `turnmill train`.")
     folder = Path(model)
-    return _in_batches(
-        lambda batch: map(
-            Outcome, annotate(list(map(tracked, batch)), folder, params.annotate, pack)
-        )
+    return lambda dialogues: map(
+        Outcome, annotate_all(_batches(dialogues), folder, params.annotate, pack, knowledge)
     )

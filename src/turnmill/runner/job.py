@@ -1,6 +1,7 @@
 """What a stage's function is given: its settings, its inputs, and the means to do cached work."""
 
 import shutil
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor, Future
@@ -78,7 +79,7 @@ class Job:
         (self.draft / path).mkdir(parents=True, exist_ok=True)
         return self.draft / path
 
-    def map(self, step: Step, shards: Sequence[Shard], *arguments: Any, **where: bool) -> None:
+    def map(self, step: Step, shards: Sequence[Shard], *arguments: Any, **where: Any) -> None:
         """Call `step(dialogues, *arguments)` on each shard, and store the outcomes."""
         calls = [(step, shard, *arguments) for shard in shards]
         for shard, entry in zip(shards, self.compute(_run_step, calls, **where), strict=True):
@@ -89,15 +90,15 @@ class Job:
         work: Callable[..., Files],
         calls: Iterable[tuple[Any, ...]],
         *,
-        inline: bool = False,
+        most: int | None = None,
         gpu: bool = False,
     ) -> Iterator[Entry]:
         """Yield the cached files of `work(*call)` for each call, in order, working in parallel.
 
         `work` is a module-level function whose result depends on its arguments alone: shards,
         shared folders, settings, packs, bytes, records and plain values. Calls are drawn only as
-        workers come free. `inline` keeps local work in this process, and `gpu` prefers the Dask
-        workers that have one.
+        workers come free. `most` limits the local processes, where 1 is this one, and `gpu`
+        prefers the Dask workers that have one.
         """
         total = len(calls) if isinstance(calls, Sized) else None
         remaining = iter(calls)
@@ -121,7 +122,7 @@ class Job:
                     flight.append((key, entry))
                 else:
                     if executor is None:
-                        executor, width = self._open(stack, inline or len(first) == 1, gpu)
+                        executor, width = self._open(stack, 1 if len(first) == 1 else most, gpu)
                     flight.append((key, executor.submit(work, *map(self._hand_over, call))))
                 while len(flight) >= width:
                     yield land()
@@ -168,14 +169,14 @@ class Job:
             raise ValueError(f"two shards are named {name}")
         return path
 
-    def _open(self, stack: ExitStack, inline: bool, gpu: bool) -> tuple[Executor, int]:
+    def _open(self, stack: ExitStack, most: int | None, gpu: bool) -> tuple[Executor, int]:
         """An executor, and how many calls to have under way so that it never waits."""
         run = self.params.run
         if run.dask_scheduler:
             executor, threads = stack.enter_context(dask_pool(run.dask_scheduler, gpu))
             return executor, 3 * threads
-        workers = run.workers or cores()
-        if inline or workers == 1:
+        workers = min(run.workers or cores(), most or sys.maxsize)
+        if workers == 1:
             return InlineExecutor(), 1
         return stack.enter_context(process_pool(workers)), 3 * workers
 

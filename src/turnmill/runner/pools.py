@@ -3,14 +3,18 @@
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from turnmill.errors import PassingError
 from turnmill.runner.orphans import exit_with
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 class InlineExecutor(Executor):
@@ -46,3 +50,15 @@ def process_pool(workers: int) -> Iterator[Executor]:
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_order(work: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
+    """`work` on each item, in a pool of processes that draws items only as it comes free."""
+    with process_pool(workers) as pool:
+        flight: deque[Future[B]] = deque()
+        for item in items:
+            flight.append(pool.submit(work, item))
+            if len(flight) >= 2 * workers:
+                yield flight.popleft().result()
+        while flight:
+            yield flight.popleft().result()
