@@ -140,8 +140,8 @@ train:
   max_characters: 420000
   # Distinct text in a training step.
   batch_characters: 600
-  # The backbone's peak learning rate.
-  learning_rate: 0.00015
+  # The peak learning rate of the backbone's top layer.
+  learning_rate: 0.0002
   # The joint loss.
   loss:
     # Alpha, the weight of cross-entropy.

@@ -73,12 +73,12 @@ def test_only_missing_layers_are_filled(model):
     assert annotate([done], model) == [done]
 
 
-def test_labels_depend_on_neither_later_turns_nor_other_dialogues(model, bookings):
+def test_labels_depend_on_neither_turns_after_the_reply_nor_other_dialogues(model, bookings):
     whole = unlabelled(bookings(500))
-    [start] = annotate([replace(whole, turns=whole.turns[:4])], model, EXACT)
+    [start] = annotate([replace(whole, turns=whole.turns[:3])], model, EXACT)
     _, batched = annotate([unlabelled(bookings(501)), whole], model, EXACT)
     assert (
-        score([(start, replace(batched, turns=batched.turns[:4]))])["revision"]["fields_revised"]
+        score([(start, replace(batched, turns=batched.turns[:3]))])["revision"]["fields_revised"]
         == 0
     )
 

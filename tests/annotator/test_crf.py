@@ -47,3 +47,12 @@ def test_spans_lie_on_the_best_path(seed):
     for first, last, category, _ in crf.spans(scores, LENGTHS):
         tags[first : last + 1] = [2 * category + 1] + [2 * category + 2] * (last - first)
     assert tags == best
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_span_begins_or_ends_inside_a_word(seed):
+    crf, scores = random_case(seed)
+    inner = np.array([0, 1, 0, 0, 0, 0, 1, 1, 0], bool)
+    free, bound = (list(crf.spans(scores, LENGTHS, each)) for each in (None, inner[:-1]))
+    assert not any(inner[first] or inner[last + 1] for first, last, *_ in bound)
+    assert bound == free or any(inner[first] or inner[last + 1] for first, last, *_ in free)

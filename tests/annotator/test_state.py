@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from tests.annotator.labels import given as given_label
 from tests.annotator.labels import system, user
-from turnmill.annotator.alignment import align, lexicon_of, occurrences, state_oracle
+from turnmill.annotator.alignment import align, lexicon_of, occurrences
 from turnmill.annotator.decisions import CLASSES, Span, Verdict, in_step
-from turnmill.annotator.options import choose, group_options
-from turnmill.annotator.state import MOST_VALUES, follow_state, text_of
+from turnmill.annotator.options import group_options
+from turnmill.annotator.state import follow_state
+from turnmill.annotator.state_oracle import state_oracle
+from turnmill.annotator.values import AFTER, MOST_VALUES, text_of
 from turnmill.corpus.records import layer
 
 LINKS = {"hour": ["time"], "fare": ["price"]}
@@ -21,11 +23,15 @@ OFFER = system(
 ASK = system("还有呢？")
 
 
-def replayed(turns):
+def replayed(turns, answers=None):
     evidence = align(turns)
-    oracle = state_oracle(turns, evidence)
+    labels = state_oracle(turns, evidence)
+
+    def oracle(decision):
+        return (answers or {}).get(decision.task, labels(decision)[0])
+
     procedure = follow_state(turns, evidence.mentions, evidence.offered, LINKS)
-    [snapshots] = in_step([procedure], lambda asked: [Verdict(oracle(d)[0]) for _, d in asked])
+    [snapshots] = in_step([procedure], lambda asked: [Verdict(oracle(d)) for _, d in asked])
     return {
         each.turn: {(slot, text_of(v)) for slot, values in each.slots.items() for v in values}
         for each in snapshots
@@ -50,6 +56,22 @@ CASES = {
         OFFER,
         user("第二班", time="周三21:40", price="450元"),
     ],
+    "one part of a time": [
+        user("周三晚上走", time="周三晚上"),
+        ASK,
+        user("改周四", time="周四晚上"),
+    ],
+    "a month for two days": [user("6月20号或21号", time=["6月20号", "6月21号"])],
+    "two whole dates": [user("6月20号或6月21号", time=["6月20号", "6月21号"])],
+    "a wish after a time": [
+        user("周三", time="周三"),
+        ASK,
+        user("越早越好", time="周三，越早越好"),
+    ],
+    "a choice undone by a new offer": [
+        *(user("周三", time="周三"), OFFER, user("第一班", time="周三08:15", price="600元")),
+        *(OFFER, user("我再想想", time="周三")),
+    ],
     "proposed by the system": [system("查明天的好吗？"), user("行", time="明天")],
     "dropped": [user("去兰州", to="兰州", time="周三"), ASK, user("先不定地方", time="周三")],
     "never said": [user("just me and my wife", seats="2")],
@@ -69,11 +91,19 @@ def test_the_labelled_state_can_be_reached(turns):
             assert states[index] == {(each.name, each.value) for each in labels}
 
 
-def test_what_other_dialogues_say_splits_a_value_and_finds_an_unused_one():
-    others = [align([user(f"{each}走", time=each)]) for each in ("3号", "18号", "晚上", "晚上")]
-    turns = [user("晚上有雨吗", given_label("state")), ASK, user("9号晚上走", time="9号晚上")]
-    evidence = align(turns, lexicon_of(others))
-    assert evidence.states == {0: {}, 2: {"time": [("9号", "晚上")]}}
+def test_two_days_never_make_one_value():
+    turns = [
+        user("周三", time="周三"),
+        ASK,
+        user("5号", time="5号"),
+        ASK,
+        user("晚上", time="5号晚上"),
+    ]
+    assert replayed(turns, {"relate": AFTER})[4] == {("time", "5号晚上")}
+
+
+def test_a_value_that_other_dialogues_have_is_found_where_it_is_unused():
+    others = [align([user(f"{each}走", time=each)]) for each in ("3号", "18号")]
     [unused] = align([user("25号有雨吗", given_label("state"))], lexicon_of(others)).mentions
     assert [(each.name, each.text) for each in unused] == [("time", "25号")]
 
@@ -97,26 +127,6 @@ def test_a_text_belongs_to_the_slot_that_holds_it_next():
 )
 def test_values_are_not_found_inside_numbers_and_words(value, text, expected):
     assert list(occurrences(value, text)) == expected
-
-
-@pytest.mark.parametrize(
-    ("reply", "pointed"),
-    [
-        ("第二班", 2),
-        ("the first one", 1),
-        ("最后那个", 2),
-        ("450的", 2),
-        ("08:15那班", 1),
-        ("好", None),
-    ],
-)
-def test_the_option_that_a_reply_points_at_has_a_feature(reply, pointed):
-    turns = [OFFER, user(reply)]
-    rows = choose(turns, 1, [align(turns).offered[0]], None).rows
-    marked = [
-        n for n, row in enumerate(rows) if n and not {"user=other", "user=none"} & {*row.features}
-    ]
-    assert marked == ([pointed] if pointed else [])
 
 
 def test_an_option_ends_where_a_field_recurs():

@@ -1,21 +1,23 @@
 """Finding where labelled values were said, since most data sets give a state but no spans."""
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from types import MappingProxyType
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Decision, Oracle, Span
+from turnmill.annotator.decisions import Span
 from turnmill.annotator.options import Option
-from turnmill.annotator.state import AFTER, BEFORE, BESIDE, MOST_PIECES, REPLACE, Piece
+from turnmill.annotator.wording import mould
 from turnmill.corpus.records import Label, Turn, is_labelled, layer, note
+from turnmill.domains.dates import time_parts
 
 STATE_LAYERS = ("state", "personal")
 GLUE = " ，,、"
 LONGEST_COMPOSED = 60
+MOST_MENTIONS = 3
+"""Of how many things said one value can be made up."""
 LONGEST_KNOWN = 9
 # Any place but the inside of a number or a Latin word.
 EDGE = re.compile(r"(?<![A-Za-z\d])|(?![A-Za-z\d])")
@@ -96,23 +98,19 @@ def _cut(value: str, known: set[str], said: Mapping[str, str]) -> tuple[str, ...
     for end in range(1, len(value) + 1):
         ways = [best[end - 1]] if value[end - 1] in GLUE and end - 1 in best else []
         for start, (cost, pieces) in best.items():
-            if len(pieces) < MOST_PIECES and (more := price(value[start:end])):
+            if len(pieces) < MOST_MENTIONS and (more := price(value[start:end])):
                 ways.append((cost + more, (*pieces, value[start:end])))
         if ways:
             best[end] = min(ways)
     return best[len(value)][1] if len(value) in best else None
 
 
-def _mould(text: str) -> str:
-    return re.sub(r"\d+", "0", text)
-
-
 def lexicon_of(evidence: Iterable[Evidence]) -> Lexicon:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for each in evidence:
-        said = {(m.name, _mould(m.text)) for spans in each.mentions for m in spans if m.end}
-        for slot, mould in sorted(said):
-            counts[mould][slot] += 1
+        said = {(m.name, mould(m.text)) for spans in each.mentions for m in spans if m.end}
+        for slot, text in sorted(said):
+            counts[text][slot] += 1
     return counts
 
 
@@ -125,7 +123,7 @@ def _unused(index: int, text: str, lexicon: Lexicon, taken: Sequence[Span]) -> I
     free = 0
     for place, start in enumerate(edges):
         for end in reversed(edges[place + 1 : place + LONGEST_KNOWN]) if start >= free else ():
-            slots = lexicon.get(_mould(text[start:end]))
+            slots = lexicon.get(mould(text[start:end]))
             known = (
                 slots and slots.total() > 1 and end - start > 1 and not text[start:end].isdigit()
             )
@@ -134,16 +132,6 @@ def _unused(index: int, text: str, lexicon: Lexicon, taken: Sequence[Span]) -> I
                 yield from (Span(index, start, end, slot, text[start:end]) for slot in likely)
                 free = end
                 break
-
-
-def _split(slot: str, piece: str, lexicon: Lexicon) -> tuple[str, ...]:
-    """Two parts that also come alone, as a day and a time of day do, so that one can change."""
-    for cut in range(len(piece) - 2, 1, -1):
-        parts = piece[:cut], piece[cut:]
-        joined = piece[cut - 1 : cut + 1].isascii()
-        if not joined and all(slot in lexicon.get(_mould(each), ()) for each in parts):
-            return parts
-    return (piece,)
 
 
 def _given_mentions(index: int, turn: Turn, slots: set[str]) -> list[Span]:
@@ -172,7 +160,7 @@ def _spot(
 def _mark_sought(
     turns: Sequence[Turn], evidence: Evidence, sought: Mapping[tuple[str, str], list[int]]
 ) -> None:
-    """Add a mention wherever a piece stands that no label gave a span for."""
+    """Add a mention wherever a piece stands, outside offers, that no label gave a span for."""
     for index, turn in enumerate(turns):
         # A text that fills two slots in a dialogue belongs to the one that holds it next.
         wanted = sorted(
@@ -180,8 +168,8 @@ def _mark_sought(
             key=lambda each: (_wait(sought[each], index), -len(each[1])),
         )
         mentions = evidence.mentions[index]
-        taken = mentions + [field for each in evidence.offered[index] for field in each.fields]
-        mentions[:] = sorted(mentions + _spot(index, turn.text, wanted, taken))
+        if not evidence.offered[index]:
+            mentions[:] = sorted(mentions + _spot(index, turn.text, wanted, mentions))
 
 
 def align(turns: Sequence[Turn], lexicon: Lexicon = MappingProxyType({})) -> Evidence:
@@ -213,16 +201,15 @@ def align(turns: Sequence[Turn], lexicon: Lexicon = MappingProxyType({})) -> Evi
                 # Nobody said it in these words, as when "for two" gives 2.
                 mentions[index].append(Span(index, 0, 0, slot, label.value))
                 given[slot].add(label.value)
-            pieces = [
-                p for c in cut or () for p in ([c] if c in placed else _split(slot, c, lexicon))
-            ]
-            state.setdefault(slot, []).append(tuple(pieces or [label.value]))
-            for piece in pieces:
+            pieces = tuple(part for each in cut or [label.value] for part in time_parts(each))
+            state.setdefault(slot, []).append(pieces)
+            for piece in cut or ():
                 if piece not in placed:
                     sought.setdefault((slot, piece), []).append(index)
     _mark_sought(turns, evidence, sought)
     for index, turn in enumerate(turns[: max(stated, default=0) + 1] if lexicon and stated else ()):
-        if turn.speaker == "user" and not is_labelled(turn, "slot"):
+        # Spans are given only for what informs, so a digression can hold more.
+        if turn.speaker == "user" and (layer(turn, "anomaly") or not is_labelled(turn, "slot")):
             mentions[index] = sorted(
                 [*mentions[index], *_unused(index, turn.text, lexicon, mentions[index])]
             )
@@ -241,53 +228,6 @@ def field_links(evidence: Evidence) -> Counter[tuple[str, str]]:
             for index, option in evidence.chosen.items()
             for field in (option.fields if option else ())
             for slot, values in evidence.states[index].items()
-            if any(field.text in value for value in values)
+            if any(set(time_parts(field.text)) <= set(value) for value in values)
         }
     )
-
-
-def state_oracle(turns: Sequence[Turn], evidence: Evidence) -> Oracle:
-    """Answers from the next labelled state, which is certain only on the turn that it is for."""
-    labelled = list(evidence.states)
-    taken: set[Option] = set()
-
-    def choice(decision: Decision, wanted: Option | None) -> tuple[int, Sequence[int]]:
-        if wanted is None or wanted not in decision.about:
-            return 0, [0]
-        answer = decision.about.index(wanted)
-        if wanted in taken:
-            return 0, [0, answer]
-        taken.add(wanted)
-        return answer, [answer]
-
-    def oracle(decision: Decision) -> tuple[int, Sequence[int]]:
-        place = bisect_left(labelled, decision.turn)
-        if place == len(labelled):
-            return 0, ()
-        state, certain = evidence.states[labelled[place]], labelled[place] == decision.turn
-        subject = decision.rows[0].subject
-        if decision.task == "choose":
-            return choice(decision, evidence.chosen[labelled[place]])
-        values = state.get(subject.name, [])
-        stays = any(subject.text in value for value in values)
-        if decision.task == "relate":
-            answer = _relation(decision.rows[0].other.text, subject.text, values)
-            return answer, [answer] if stays else ()
-        if decision.task == "drop":
-            # A piece that another replaces is the business of `relate`.
-            return int(certain and not values), [int(not values)] if stays or (
-                certain and not values
-            ) else ()
-        piece = decision.about[0]
-        if stays or certain or not values or (isinstance(piece, Piece) and piece.field):
-            return int(stays), [int(stays)]
-        return int(turns[subject.turn].speaker == "user"), ()
-
-    return oracle
-
-
-def _relation(old: str, new: str, values: Sequence[tuple[str, ...]]) -> int:
-    for value in values:
-        if old in value and new in value:
-            return AFTER if value.index(old) < value.index(new) else BEFORE
-    return BESIDE if any(old in value for value in values) else REPLACE

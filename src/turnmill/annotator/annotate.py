@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from shutil import which
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -17,8 +16,8 @@ from turnmill.domains.normalize import normalize
 from turnmill.domains.pack import Pack
 
 if TYPE_CHECKING:
-    from turnmill.annotator.decoding import Found
     from turnmill.annotator.network import Network
+    from turnmill.annotator.structure import Found
 
 GROUP_CHARACTERS = 25_000
 """Text read at a time on a CPU. More finds more repeated turns, and takes more memory."""
@@ -146,14 +145,3 @@ def annotate(
         _take_dictated(dialogue, found, pack)
         annotated.append(normalize(repair_types(_merge(dialogue, found, card), pack), pack))
     return annotated
-
-
-def on_gpu(settings: AnnotateSettings) -> bool:
-    """Whether this machine would use a GPU. Without NVIDIA's driver, PyTorch stays unloaded."""
-    if settings.device != "auto":
-        return settings.device == "cuda"
-    if not which("nvidia-smi"):
-        return False
-    import torch
-
-    return torch.cuda.is_available()

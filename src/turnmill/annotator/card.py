@@ -8,7 +8,7 @@ from turnmill.annotator.inventory import Inventory
 from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 CARD = "annotator.json"
 PACK = "domain.yaml"
 
@@ -17,6 +17,8 @@ class Card(msgspec.Struct, frozen=True):
     inventory: Inventory
     backbone: str
     system_layers: int
+    linear: list[str] = []
+    """The tasks and decisions that have a linear model. Format 1 has none."""
     calibration: dict[str, tuple[float, float]] = {}
     """For each layer, the slope and the intercept that correct its confidence's log-odds."""
     format: int = MODEL_FORMAT

@@ -47,14 +47,19 @@ class Crf(nn.Module):
         every, right = torch.cat(totals).log().sum(0)
         return (every - right).squeeze()
 
-    def spans(self, scores: Tensor, lengths: np.ndarray) -> Iterator[tuple[int, int, int, float]]:
-        """The first token, last token, category and confidence of each span on the best paths."""
+    def spans(
+        self, scores: Tensor, lengths: np.ndarray, inner: np.ndarray | None = None
+    ) -> Iterator[tuple[int, int, int, float]]:
+        """The first token, last token, category and confidence of each span on the best paths.
+
+        No span begins or ends just before a token that `inner` marks.
+        """
         scores = scores.log_softmax(1)
         # Outside, which is always allowed, and the few likeliest other tags of each token.
         likely = scores[:, 1:].topk(min(BEAM, scores.shape[1] - 1)).indices + 1
         beam = torch.cat([torch.zeros_like(likely[:, :1]), likely], 1)
         tags, logs = beam.cpu().numpy(), scores.gather(1, beam).cpu().numpy()
-        best = self._viterbi(tags, logs, lengths)
+        best = self._viterbi(tags, logs, lengths, inner)
         rows = np.arange(len(best))
         path, sure = tags[rows, best], np.exp(logs[rows, best])
         for first in np.flatnonzero(path % 2).tolist():
@@ -63,7 +68,9 @@ class Crf(nn.Module):
                 last += 1
             yield first, last, int(path[first]) // 2, float(sure[first : last + 1].min())
 
-    def _viterbi(self, tags: np.ndarray, logs: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    def _viterbi(
+        self, tags: np.ndarray, logs: np.ndarray, lengths: np.ndarray, inner: np.ndarray | None
+    ) -> np.ndarray:
         barred = np.where(self.barred.cpu().numpy() < 0, -np.inf, 0).astype(np.float32)
         moves = self.transitions.detach().cpu().numpy() + barred
         order, counts = _by_position(lengths)
@@ -71,7 +78,10 @@ class Crf(nn.Module):
         total, back = logs.copy(), np.zeros_like(tags)
         total[steps[0]] += moves[0, tags[steps[0]]]
         for step in steps[1:]:
-            ways = total[step - 1, :, None] + moves[tags[step - 1, :, None], tags[step, None, :]]
+            before, after = tags[step - 1, :, None], tags[step, None, :]
+            ways = total[step - 1, :, None] + moves[before, after]
+            if inner is not None:
+                ways[inner[step, None, None] & (after != before + before % 2)] = -np.inf
             back[step] = ways.argmax(1)
             total[step] += ways.max(1)
         best = total.argmax(1)

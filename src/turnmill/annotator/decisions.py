@@ -28,6 +28,8 @@ class Row(NamedTuple):
     subject: Span
     other: Span
     features: tuple[str, ...]
+    cues: Sequence[str] = ()
+    """Further features, which only the linear model reads."""
 
 
 class Decision(NamedTuple):

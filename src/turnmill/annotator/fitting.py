@@ -18,6 +18,8 @@ from turnmill.errors import TurnmillError
 
 HEAD_LEARNING_RATE = 1.5e-3
 WARM_UP = 0.08
+LOWEST_PACE = 0.2
+"""Lower layers know more of the language and less of the task, so they move more slowly."""
 SYNTHETIC_SHARE = 0.3
 """Of the real text in an epoch, how much synthetic text goes with it."""
 LEAST_SYNTHETIC = 15_000
@@ -31,13 +33,18 @@ def _size(lessons: Sequence[Lesson]) -> int:
 
 
 def _epochs(lessons: Sequence[Lesson], count: int, rng: Random) -> Iterator[Lesson]:
-    """Each epoch has all real lessons, and takes its turn at the synthetic ones."""
+    """Each epoch has all real lessons, and takes its turn at the synthetic ones.
+
+    Those grow fewer, so that where the two disagree the real ones have the last word.
+    """
     real = [each for each in lessons if not each.synthetic]
     synthetic = [each for each in lessons if each.synthetic]
     allowed = max(SYNTHETIC_SHARE * _size(real), LEAST_SYNTHETIC)
-    taken = max(1, round(len(synthetic) * min(1, allowed / max(_size(synthetic), 1))))
+    share = allowed / max(_size(synthetic), 1)
     rng.shuffle(synthetic)
-    for _ in range(count):
+    for number in range(count):
+        waning = 2 - (2 * number + 1) / count if real else 1
+        taken = max(1, round(len(synthetic) * min(1, share * waning)))
         epoch = real + synthetic[:taken]
         synthetic = synthetic[taken:] + synthetic[:taken]
         rng.shuffle(epoch)
@@ -74,6 +81,11 @@ def _with_lora(backbone: Any, rank: int) -> Any:
         return get_peft_model(backbone, config)
 
 
+def _depth(name: str) -> int:
+    """The number of the backbone's layer that a weight is in."""
+    return next((int(each) for each in name.split(".") if each.isdigit()), 0)
+
+
 class Descent:
     """AdamW on fp32 copies of the backbone's weights, which themselves can then be bf16."""
 
@@ -85,7 +97,15 @@ class Descent:
         self.gradients = list(map(torch.zeros_like, self.exact))
         for exact, gradient in zip(self.exact, self.gradients, strict=True):
             exact.grad = gradient
-        groups: list[dict[str, Any]] = [{"params": self.exact, "lr": rate}, {"params": self.own}]
+        depths = [_depth(name) for name, _ in tuned if name.startswith("encoder.")]
+        groups: list[dict[str, Any]] = [
+            {
+                "params": [each for d, each in zip(depths, self.exact, strict=True) if d == depth],
+                "lr": rate * LOWEST_PACE ** (1 - (depth + 1) / (max(depths) + 1)),
+            }
+            for depth in sorted(set(depths))
+        ]
+        groups.append({"params": self.own})
         self.optimizer = torch.optim.AdamW(groups, HEAD_LEARNING_RATE, (0.9, 0.98), fused=True)
         self.schedule = torch.optim.lr_scheduler.LambdaLR(
             self.optimizer,

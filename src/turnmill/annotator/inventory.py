@@ -66,3 +66,7 @@ class Inventory(Struct, frozen=True):
     """The label layers that the model fills."""
     never_blank: list[str] = []
     """The tasks in which every labelled turn had a category."""
+    worded: list[str] = []
+    """The tasks whose spans hardly ever began or ended inside a word."""
+    rivals: list[list[str]] = []
+    """Groups of slots that take the same values."""

@@ -14,20 +14,24 @@ from turnmill.annotator.alignment import (
     lexicon_of,
     locate,
     located,
-    state_oracle,
 )
 from turnmill.annotator.clauses import clause_oracle, split_turns
 from turnmill.annotator.decisions import Answered, rehearse
 from turnmill.annotator.inventory import Category, Inventory, Task
 from turnmill.annotator.linking import link, link_oracle
+from turnmill.annotator.rivals import find_rivals, find_twins
 from turnmill.annotator.state import follow_state
+from turnmill.annotator.state_oracle import state_oracle
+from turnmill.annotator.wording import word_edges
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Turn, is_labelled, layer
 
 FEWEST_DIALOGUES = 3
 """A value becomes a category only if it recurs, so a model never stores what one caller said."""
 COMMON_FIELDS = 300
-FEWEST_TWINS = 8
+WORDED = 0.99
 ANY = ""
+
+Usual = Mapping[tuple[str, str], Category]
 
 
 class Mark(NamedTuple):
@@ -43,6 +47,7 @@ class Lesson(NamedTuple):
     synthetic: bool
     marks: dict[Task, dict[int, list[Mark]]]
     answered: list[Answered]
+    evidence: Evidence
     twins: Mapping[str, Sequence[str]]
     """For some of its values, others of the same length that could stand in their place."""
 
@@ -58,10 +63,18 @@ class Lesson(NamedTuple):
         return self._replace(turns=turns)
 
 
-def _turn_marks(turn: Turn, spanned: set[str]) -> Iterator[tuple[Task, list[Mark]]]:
+def _usual(dialogues: Sequence[Dialogue]) -> Usual:
+    """Sources can put different notes on one anomaly, which must not become two categories."""
+    labels = (each for d in dialogues for turn in d.turns for each in layer(turn, "anomaly"))
+    rare_first = reversed(Counter(map(Category.of, labels)).most_common())
+    return {(each.name, each.value): each for each, _ in rare_first}
+
+
+def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[Task, list[Mark]]]:
     for name in ("stage", "anomaly"):
         if is_labelled(turn, name):
             category = next(map(Category.of, layer(turn, name)), Category())
+            category = usual.get((category.name, category.value), category)
             yield Task(name, "one", turn.speaker), [Mark(category)]
     # Most dimensions apply to few turns, so that each must be free to stay unset.
     if is_labelled(turn, "control"):
@@ -83,12 +96,14 @@ def _turn_marks(turn: Turn, spanned: set[str]) -> Iterator[tuple[Task, list[Mark
                 yield Task(name, "many", turn.speaker), whole
 
 
-def _marks(turns: Sequence[Turn], evidence: Evidence) -> dict[Task, dict[int, list[Mark]]]:
+def _marks(
+    turns: Sequence[Turn], evidence: Evidence, usual: Usual
+) -> dict[Task, dict[int, list[Mark]]]:
     marks: dict[Task, dict[int, list[Mark]]] = defaultdict(dict)
     spanned = {each.layer for turn in turns for each in turn.labels if each.end}
     stated = max(evidence.states, default=-1)
     for index, turn in enumerate(turns):
-        for task, found in _turn_marks(turn, spanned):
+        for task, found in _turn_marks(turn, spanned, usual):
             marks[task][index] = found
         if index <= stated or is_labelled(turn, "slot"):
             mentions = evidence.mentions[index]
@@ -145,20 +160,6 @@ def _decisions(
     ]
 
 
-def _twins(evidence: Sequence[Evidence]) -> dict[str, list[str]]:
-    """Values that fill the same several slots, as a city can be where one goes or starts."""
-    slots: dict[str, set[str]] = defaultdict(set)
-    for mention in (m for each in evidence for spans in each.mentions for m in spans if m.end):
-        slots[mention.text].add(mention.name)
-    groups: dict[object, list[str]] = defaultdict(list)
-    for text, names in slots.items():
-        if len(names) > 1 and text.isalpha():
-            groups[frozenset(names), len(text)].append(text)
-    return {
-        text: group for group in groups.values() if len(group) >= FEWEST_TWINS for text in group
-    }
-
-
 def _categories(lessons: Sequence[Lesson]) -> list[tuple[Task, list[Category]]]:
     counts: dict[Task, Counter[Category]] = defaultdict(Counter)
     for lesson in lessons:
@@ -186,6 +187,16 @@ def _layers(tasks: Sequence[Task], decisions: Sequence[str], named: set[str]) ->
     return sorted(layers)
 
 
+def _is_worded(task: Task, lessons: Sequence[Lesson]) -> bool:
+    whole = [
+        {mark.start, mark.end} <= word_edges(lesson.turns[index].text)
+        for lesson in lessons
+        for index, marks in lesson.marks.get(task, {}).items()
+        for mark in marks
+    ]
+    return sum(whole) >= WORDED * len(whole)
+
+
 def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
     lexicon = lexicon_of(align(each.turns) for each in dialogues)
     evidence = [align(each.turns, lexicon) for each in dialogues]
@@ -193,14 +204,16 @@ def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
     for (field, slot), count in sorted(sum(map(field_links, evidence), Counter()).items()):
         if count > 1 or field == slot:
             links.setdefault(field, []).append(slot)
-    is_offer, twins, lessons = _offer_detector(evidence), _twins(evidence), []
+    is_offer, alike, lessons = _offer_detector(evidence), find_twins(dialogues, evidence), []
+    usual = _usual(dialogues)
+    twins = {text: texts for texts in alike.values() for text in texts}
     for dialogue, known in zip(dialogues, evidence, strict=True):
         turns = dialogue.turns
-        marks = _marks(turns, known)
+        marks = _marks(turns, known, usual)
         marks[Task("option", "spans", "system")] = _option_marks(turns, known, is_offer)
         synthetic = dialogue.kind in SYNTHETIC
         own = {m.text: twins[m.text] for spans in known.mentions for m in spans if m.text in twins}
-        lessons.append(Lesson(turns, synthetic, marks, _decisions(turns, known, links), own))
+        lessons.append(Lesson(turns, synthetic, marks, _decisions(turns, known, links), known, own))
     names: dict[str, set[str]] = defaultdict(set)
     for label in (each for d in dialogues for turn in d.turns for each in turn.labels if each.name):
         names[label.layer].add(label.name)
@@ -219,4 +232,6 @@ def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
             for task, _ in tasks
             if all(found for each in lessons for found in each.marks.get(task, {}).values())
         ],
+        [task.name for task, _ in tasks if task.form == "spans" and _is_worded(task, lessons)],
+        find_rivals(alike),
     )

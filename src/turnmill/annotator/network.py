@@ -18,6 +18,7 @@ from turnmill.annotator.crf import Crf
 from turnmill.annotator.decisions import CLASSES, Decision, Span
 from turnmill.annotator.encoder import Encoder, Tokens
 from turnmill.annotator.inventory import Category, Form, Inventory, Task
+from turnmill.annotator.linear import Linear
 from turnmill.corpus.records import Turn
 
 SPEAKERS = ("system", "user")
@@ -263,6 +264,7 @@ class Network(nn.Module):
         self.context = Context(encoder.width)
         self.heads = nn.ModuleList(Head(task.form, each) for task, each in inventory.tasks)
         self.judges = nn.ModuleDict({n: Judge(CLASSES.get(n, 1)) for n in inventory.decisions})
+        self.opinions: dict[str, Linear] = {}
         self.bf16 = False
 
     def tasks(self) -> Iterator[tuple[Task, list[Category], Head]]:

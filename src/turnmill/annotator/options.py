@@ -1,17 +1,16 @@
 """The options that a system turn offers, and which of them the user takes."""
 
-import re
 from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from turnmill.annotator.decisions import Decision, Row, Span
+from turnmill.annotator.pointing import Pointer, point
+from turnmill.annotator.wording import closing, grams
 from turnmill.corpus.records import Turn, layer
-from turnmill.section import read_yaml
 
 RECENT_OFFERS = 3
-NUMBER = re.compile(r"\d+")
+MEMORY = 8
+"""For how many turns an option that was spoken of stays the favourite."""
 
 
 class Option(NamedTuple):
@@ -33,31 +32,45 @@ def group_options(fields: Iterable[Span]) -> list[Option]:
     return [Option(each[0].turn, n, tuple(each)) for n, each in enumerate(groups, 1)]
 
 
-@cache
-def _cues() -> tuple[list[re.Pattern[str]], re.Pattern[str]]:
-    cues = read_yaml(Path(__file__).parent / "data" / "cues.yaml")
-    return [re.compile(each, re.I) for each in cues["ordinals"]], re.compile(cues["last"], re.I)
+def pointers(offer: Offer, turns: Sequence[Turn], index: int) -> tuple[Pointer, ...]:
+    """How a turn after the offer points at each of its options."""
+    if index <= offer[0].turn:
+        return (Pointer("none"),) * len(offer)
+    return point(tuple(tuple(f.text for f in each.fields) for each in offer), turns[index].text)
 
 
-def _marks(option: Option) -> set[str]:
-    """Pairs of characters and numbers by which a speaker could name the option."""
-    texts = [field.text for field in option.fields]
-    pairs = {t[i : i + 2] for t in texts if not t.isascii() for i in range(len(t) - 1)}
-    return {*texts, *pairs, *(n for text in texts for n in NUMBER.findall(text) if int(n))}
+def manner(found: Sequence[Pointer]) -> str:
+    """The way in which one option is pointed at, or `several`, or `none`."""
+    ways = [each.way for each in found if each.hits]
+    return "several" if len(ways) > 1 else ways[0] if ways else "none"
 
 
-def _pointing(offer: Offer, text: str) -> list[str]:
-    """How the text points at each option: by its place, by what sets it apart, or at another."""
-    ordinals, last = _cues()
-    named = {n for n, pattern in enumerate(ordinals, 1) if pattern.search(text)}
-    named |= {len(offer)} if last.search(text) else set()
-    if named:
-        return ["place" if each.number in named else "other" for each in offer]
-    hits = [sum(mark in text for mark in _marks(each)) for each in offer]
-    best = max(hits)
-    if not best or hits.count(best) > 1:
-        return ["none"] * len(offer)
-    return [f"value{min(best // 3, 2)}" if each == best else "other" for each in hits]
+def _favourite(offer: Offer, turns: Sequence[Turn], index: int) -> Option | None:
+    """The option that was last singled out."""
+    for earlier in range(index, max(offer[0].turn, index - MEMORY), -1):
+        found = pointers(offer, turns, earlier)
+        if manner(found) not in ("several", "none"):
+            return next(each for each, pointer in zip(offer, found, strict=True) if pointer.hits)
+    return offer[0] if len(offer) == 1 else None
+
+
+def _declining(
+    turns: Sequence[Turn], index: int, offer: Offer, chosen: Option | None
+) -> tuple[str, ...]:
+    """The cues for taking no option."""
+    if chosen:
+        return ("settled",)
+    turn = turns[index]
+    by_user, by_system = (manner(pointers(offer, turns, each)) for each in (index, index - 1))
+    singled = f"{by_user != 'none'}:{by_system != 'none' or len(offer) == 1}"
+    return (
+        f"open:{singled}",
+        f"open:way={by_user}",
+        *(f"open:stage={each.name}" for each in layer(turn, "stage")),
+        *(f"open:{each.value or each.name}:{singled}" for each in layer(turn, "anomaly")),
+        *(f"open:said={each}" for each in grams(turn.text)),
+        *(f"open:asked={each}" for each in grams(closing(turns[index - 1].text))),
+    )
 
 
 def choose(
@@ -65,24 +78,31 @@ def choose(
 ) -> Decision:
     """Which option, if any, the user takes in a turn. The first row is none."""
     user = Span(index)
-    prompt = turns[index - 1].text if turns[index - 1].speaker == "system" else ""
     moods = [f"none:{each.value or each.name}" for each in layer(turns[index], "anomaly")]
-    rows = [Row(user, user, ("none", f"none:chosen={chosen is not None}", *moods))]
+    declining = _declining(turns, index, offers[-1], chosen)
+    rows = [Row(user, user, ("none", f"none:chosen={chosen is not None}", *moods), declining)]
     about: list[Option | None] = [None]
     for age, offer in enumerate(reversed(offers[-RECENT_OFFERS:])):
         fresh = offer[0].turn == index - 1
-        pointed = _pointing(offer, turns[index].text), _pointing(offer, "" if fresh else prompt)
+        prompt = index - 1 if turns[index - 1].speaker == "system" else 0
+        pointed = pointers(offer, turns, index), pointers(offer, turns, prompt)
+        favourite = _favourite(offer, turns, index)
         for option, by_user, by_system in zip(offer, *pointed, strict=True):
             features = (
                 f"age={age}",
                 f"fresh={fresh}:{len(offer) == 1}",
-                f"user={by_user}",
-                f"system={by_system}",
-                f"both={by_user}:{by_system}:{age > 0}",
+                f"user={by_user.strength}",
+                f"system={by_system.strength}",
+                f"both={by_user.strength}:{by_system.strength}:{age > 0}",
                 f"number={option.number}",
                 f"chosen={chosen is not None}:{option == chosen}",
             )
+            cues = (
+                f"way={by_user.way}:{age > 0}",
+                f"prompted={by_system.way}:{age > 0}",
+                f"favourite={favourite and option == favourite}:{age > 0}",
+            )
             whole = Span(option.turn, option.fields[0].start, option.fields[-1].end)
-            rows.append(Row(whole, Span(index - 1), features))
+            rows.append(Row(whole, Span(index - 1), features, cues))
             about.append(option)
     return Decision("choose", index, rows, about)

@@ -37,8 +37,8 @@ class TrainSettings(Section):
     """Training ends early, after this much text. One core reads about 55,000 a minute."""
     batch_characters: int = Field(default=600, ge=1)
     """Distinct text in a training step."""
-    learning_rate: float = Field(default=1.5e-4, gt=0)
-    """The backbone's peak learning rate."""
+    learning_rate: float = Field(default=2e-4, gt=0)
+    """The peak learning rate of the backbone's top layer."""
     loss: LossSettings = LossSettings()
     """The joint loss."""
     device: Device = "auto"

@@ -88,23 +88,27 @@ def train(
         raise NothingToLearnError("There is nothing to learn: the training labels are all blank.")
 
     from turnmill.annotator.fitting import fit, fit_late
+    from turnmill.annotator.opinions import fit_opinions
     from turnmill.annotator.weights import save_network
 
     lessons, late = lessons[: len(first)], lessons[len(first) :]
     backbone = settings.backbone or BACKBONES[pack.language]
     network, config = fit(lessons, inventory, settings.model_copy(update={"backbone": backbone}))
+    network.opinions = fit_opinions(lessons, inventory)
 
     folder.mkdir(parents=True, exist_ok=True)
     save_network(network, config, folder)
     stored = pack.model_dump(mode="json", exclude_defaults=True)
     (folder / PACK).write_text(yaml.safe_dump(stored, allow_unicode=True, sort_keys=False), "utf-8")
     name = Path(backbone).name if Path(backbone).is_dir() else backbone
-    card = Card(inventory, name, settings.system_layers)
+    card = Card(inventory, name, settings.system_layers, list(network.opinions))
     write_json(folder / CARD, card)
 
     report = _report(examples, held, card, _assess(held, card, folder, settings) if held else {})
     if late:
         fit_late(network, lessons, late, settings)
+        refitted = fit_opinions(lessons + late, inventory)
+        network.opinions = {name: refitted[name] for name in card.linear}
         save_network(network, config, folder)
     report["held_out_learnt_after_scoring"] = bool(late)
     write_json(folder / SCORES, report)

@@ -11,12 +11,14 @@ from tokenizers import Tokenizer
 
 from turnmill.annotator.card import Card
 from turnmill.annotator.encoder import Encoder, blank_backbone, has_bf16, pick_device
+from turnmill.annotator.linear import Linear
 from turnmill.annotator.network import Network
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.errors import TurnmillError
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"
+LINEAR = "linear."
 BATCH_TOKENS = {"cpu": 512, "cuda": 65_536}
 
 
@@ -27,6 +29,9 @@ def save_network(network: Network, config: Any, folder: Path) -> None:
         ).contiguous()
         for name, each in network.state_dict().items()
     }
+    for name, model in network.opinions.items():
+        arrays = model._asdict().items()
+        tensors |= {f"{LINEAR}{name}.{part}": torch.from_numpy(each) for part, each in arrays}
     save_file(tensors, folder / WEIGHTS)
     # safetensors makes its file private, whatever the umask.
     config.to_json_file(folder / "config.json")
@@ -59,8 +64,12 @@ def load_network(folder: Path, card: Card, settings: AnnotateSettings) -> Networ
     network = Network(encoder, card.inventory, card.system_layers)
     network.bf16 = precision == "bf16" or (precision == "int8" and has_bf16(device))
     try:
-        network.load_state_dict(load_file(folder / WEIGHTS), assign=True)
-    except (SafetensorError, RuntimeError):
+        tensors = load_file(folder / WEIGHTS)
+        for name in card.linear:
+            arrays = (tensors.pop(f"{LINEAR}{name}.{part}").numpy() for part in Linear._fields)
+            network.opinions[name] = Linear(*arrays)
+        network.load_state_dict(tensors, assign=True)
+    except (SafetensorError, RuntimeError, KeyError):
         raise TurnmillError(f"{folder / WEIGHTS} is damaged, or from another model.") from None
     # Buffers, such as a decoder's rotary frequencies, keep their full precision.
     for each in encoder.parameters():
