@@ -49,15 +49,17 @@ def rival_cues(
     turns: Sequence[Turn], mentions: Sequence[Sequence[Span]], rivals: Sequence[str]
 ) -> Iterator[tuple[Span, list[str]]]:
     """Each mention of one of the rival slots, with its features."""
-    latest: dict[str, str] = {}
+    before: dict[str, str] = {}
+    taken: set[str] = set()
     for index, (turn, spans) in enumerate(zip(turns, mentions, strict=True)):
-        before, previous = dict(latest), None
+        now: dict[str, str] = {}
+        previous = None
         for span in (each for each in spans if each.end and each.name in rivals):
             cues = [turn.speaker, *neighbours(turn.text, span.start, span.end)]
             if span.text in before:
                 cues.append(f"was={before[span.text]}")
             else:
-                cues += (f"taken={each}" for each in sorted(set(before.values())))
+                cues += (f"taken={each}" for each in sorted(taken))
             if previous:
                 between = grams(turn.text[previous.end : span.start])
                 cues += (f"follows={previous.name}:{each}" for each in between)
@@ -67,4 +69,6 @@ def rival_cues(
                 asked = grams(closing(turns[index - 1].text))
                 cues += (f"asked={each}" for each in asked if " " in each)
             yield span, cues
-            latest[span.text], previous = span.name, span
+            now[span.text], previous = span.name, span
+        before |= now
+        taken.update(now.values())

@@ -8,6 +8,9 @@ from turnmill.annotator.wording import closing, grams, kind, neighbours
 from turnmill.corpus.records import Turn, layer, note
 from turnmill.domains.dates import time_parts
 
+AROUND = 60
+"""How far from a mention words count. With no limit, a long turn would cost its square."""
+
 
 def _source(turns: Sequence[Turn], piece: Piece) -> str:
     return piece.field or turns[piece.span.turn].speaker
@@ -47,9 +50,10 @@ def accept(
     cues.append(f"{when}:chosen={any(old.field for value in held for old in value)}")
     if when == "user:False":
         cues += neighbours(turns[span.turn].text, span.start, span.end)
-        cues += (f"said={each}" for each in grams(turns[index].text))
+        around = turns[index].text[max(span.start - AROUND, 0) : span.end + AROUND]
+        cues += (f"said={each}" for each in grams(around))
     elif not piece.field:
-        cues += (f"{source}:answer={each}" for each in grams(turns[index].text))
+        cues += (f"{source}:answer={each}" for each in grams(turns[index].text[:AROUND]))
         cues += (f"{source}:asked={each}" for each in grams(closing(turns[index - 1].text)))
     return Decision("accept", index, [Row(span, Span(span.turn), features, cues)], [piece])
 
@@ -82,7 +86,7 @@ def relate(turns: Sequence[Turn], index: int, old: Piece, new: Piece, whole: Val
         f"new={kind(second.text)}:{bool(new.field)}",
     ]
     if together and not new.field:
-        between = turns[first.turn].text[first.end : second.start]
+        between = turns[first.turn].text[first.end : min(second.start, first.end + AROUND)]
         cues += (f"between={each}" for each in grams(between))
     elif not new.field:
         cues += neighbours(turns[second.turn].text, second.start, second.end)

@@ -1,6 +1,6 @@
 """The features by which a linear model tells a user turn's stage and anomaly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from turnmill.annotator.decisions import Span
 from turnmill.annotator.options import Offer, manner, pointers
@@ -10,7 +10,10 @@ from turnmill.corpus.records import Turn
 REPLY = 24
 
 
-def _mention_cues(spans: Sequence[Span], earlier: dict[str, set[str]]) -> Iterator[str]:
+def _mention_cues(spans: Sequence[Span], earlier: Mapping[str, set[str]]) -> Iterator[str]:
+    now: dict[str, set[str]] = {}
+    for span in spans:
+        now.setdefault(span.name, set()).add(span.text)
     for span in spans:
         known = earlier.get(span.name)
         news = "first" if not known else "same" if span.text in known else "other"
@@ -18,10 +21,10 @@ def _mention_cues(spans: Sequence[Span], earlier: dict[str, set[str]]) -> Iterat
         yield f"{span.name}:{news}:{kind(span.text)}"
         yield f"news={news}"
         yield f"value={mould(span.text)}"
-        if any(each.name == span.name and each.text != span.text for each in spans):
+        if len(now[span.name]) > 1:
             yield f"{span.name}:several"
-        others = {each.text for each in spans if each.name != span.name}
-        if span.text in others.union(*(v for name, v in earlier.items() if name != span.name)):
+        others = (texts for each in (now, earlier) for n, texts in each.items() if n != span.name)
+        if any(span.text in texts for texts in others):
             yield "clash"
 
 

@@ -33,7 +33,8 @@ def _glue(first: Piece, second: Piece) -> str:
         return " "
     # A wish that follows a time, as in 周五，越早越好, is no part of that time.
     remark = kind(first.span.text) and not (second.field or text.isascii() or kind(text))
-    return "，" if remark else ""
+    adjacent = (first.span.turn, first.span.end) == second.span[:2]
+    return "，" if remark and not adjacent else ""
 
 
 def text_of(value: Value) -> str:

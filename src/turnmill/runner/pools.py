@@ -36,10 +36,10 @@ def _start_worker(parent: int, threads: int) -> None:
 
 
 @contextmanager
-def process_pool(workers: int) -> Iterator[Executor]:
+def process_pool(workers: int, threads: int = 0) -> Iterator[Executor]:
     # A forked worker starts at once, with the libraries that its parent has loaded.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    start = (os.getpid(), max(1, cores() // workers))
+    start = (os.getpid(), threads or max(1, cores() // workers))
     pool = ProcessPoolExecutor(workers, context, _start_worker, start)
     try:
         yield pool
@@ -54,7 +54,8 @@ def process_pool(workers: int) -> Iterator[Executor]:
 
 def in_order(work: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
     """`work` on each item, in a pool of processes that draws items only as it comes free."""
-    with process_pool(workers) as pool:
+    # The caller may have used OpenMP, whose threads hang in a fork.
+    with process_pool(workers, threads=1) as pool:
         flight: deque[Future[B]] = deque()
         for item in items:
             flight.append(pool.submit(work, item))
