@@ -11,14 +11,14 @@ from turnmill.annotator.lessons import Lesson
 from turnmill.annotator.linear import Case, Features, Linear, fit_linear
 from turnmill.annotator.options import Offer
 from turnmill.annotator.rivals import rival_cues
-from turnmill.annotator.turn_cues import reply_cues, turn_cues
+from turnmill.annotator.turn_cues import reply_cues, stage_cues, turn_cues
 from turnmill.corpus.records import Turn
 
 PENALTY = 0.7
 SYNTHETIC_WEIGHT = 0.1
 REPLY_WEIGHT = 10
 """A turn is learnt with the reply and without. Only the first can teach what a reply tells."""
-BLANK_HANDICAP = 1.0
+BLANK_HANDICAP = 1.5
 """The blank has far more examples than any other category, and would win every close call."""
 SHARES = (0.45, 0.75)
 """The weights of the network's scores and of the linear model's."""
@@ -39,9 +39,10 @@ def _turn_cases(lesson: Lesson, task: Task, categories: Sequence[Category]) -> I
         cues = turn_cues(lesson.turns, lesson.evidence.mentions, lesson.evidence.offered)
         for index, marks in lesson.marks[task].items():
             right = [categories.index(each.category) for each in marks]
-            yield Case([cues[index]], right)
+            own = cues[index] + (stage_cues(lesson.turns, index) if task.layer == "stage" else [])
+            yield Case([own], right)
             if reply := reply_cues(lesson.turns, index):
-                yield Case([cues[index] + reply], right, REPLY_WEIGHT)
+                yield Case([own + reply], right, REPLY_WEIGHT)
 
 
 def _rival_cases(lesson: Lesson, group: Sequence[str]) -> Iterator[Case]:
@@ -82,8 +83,9 @@ def fit_opinions(lessons: Sequence[Lesson], inventory: Inventory) -> dict[str, L
 def user_rows(
     turns: Sequence[Turn], mentions: Mentions, offered: Sequence[Offer]
 ) -> list[Features]:
+    """The features of each user turn, for all tasks. A model ignores those it has not learnt."""
     cues = turn_cues(turns, mentions, offered)
-    return [own + reply_cues(turns, index) for index, own in cues.items()]
+    return [own + stage_cues(turns, n) + reply_cues(turns, n) for n, own in cues.items()]
 
 
 def weigh_turns(

@@ -28,6 +28,12 @@ def _mention_cues(spans: Sequence[Span], earlier: Mapping[str, set[str]]) -> Ite
             yield "clash"
 
 
+def stage_cues(turns: Sequence[Turn], index: int) -> list[str]:
+    """The prompt before this turn's own. An apology or a "pardon?" belongs to any stage."""
+    prompt = closing(turns[index - 3].text) if index >= 3 else ""
+    return [f"earlier={each}" for each in grams(prompt) if " " in each]
+
+
 def reply_cues(turns: Sequence[Turn], index: int) -> list[str]:
     """How the agent's reply begins. It shows what the agent made of the turn."""
     replies = (each.text for each in turns[index + 1 : index + 2] if each.speaker == "system")
