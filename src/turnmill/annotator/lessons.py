@@ -17,6 +17,7 @@ from turnmill.annotator.alignment import (
 )
 from turnmill.annotator.clauses import clause_oracle, split_turns
 from turnmill.annotator.decisions import Answered, rehearse
+from turnmill.annotator.intents import intent_categories
 from turnmill.annotator.inventory import Category, Inventory, Task
 from turnmill.annotator.linking import link, link_oracle
 from turnmill.annotator.rivals import find_rivals, find_twins
@@ -80,9 +81,6 @@ def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[T
     if is_labelled(turn, "control"):
         controls = [Mark(Category.of(each)) for each in layer(turn, "control")]
         yield Task("control", "many", turn.speaker), controls
-    if is_labelled(turn, "intent"):
-        intents = [Mark(Category(each.name)) for each in layer(turn, "intent")]
-        yield Task("intent", "many", turn.speaker), intents
     for name in ("act", "entity", "triple"):
         if is_labelled(turn, name):
             places = [
@@ -101,10 +99,14 @@ def _marks(
 ) -> dict[Task, dict[int, list[Mark]]]:
     marks: dict[Task, dict[int, list[Mark]]] = defaultdict(dict)
     spanned = {each.layer for turn in turns for each in turn.labels if each.end}
+    entities = {each.group for turn in turns for each in layer(turn, "entity") if each.group}
     stated = max(evidence.states, default=-1)
     for index, turn in enumerate(turns):
         for task, found in _turn_marks(turn, spanned, usual):
             marks[task][index] = found
+        if is_labelled(turn, "intent"):
+            intents = intent_categories(layer(turn, "intent"), entities)
+            marks[Task("intent", "many", turn.speaker)][index] = list(map(Mark, intents))
         if index <= stated or is_labelled(turn, "slot"):
             mentions = evidence.mentions[index]
             spans = [

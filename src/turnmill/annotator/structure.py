@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from turnmill.annotator.clauses import split_turns
 from turnmill.annotator.decisions import Procedure, Span
+from turnmill.annotator.intents import with_arguments
 from turnmill.annotator.inventory import Inventory
 from turnmill.annotator.linking import link
 from turnmill.annotator.options import Option
@@ -93,6 +94,11 @@ def structure(
                 for span, entity, confidence in links
             )
             _relabel(found, layer, weighed)
+    if "intent" in inventory.layers:
+        latest = ""
+        for labels in found:
+            latest = next((e.group for e in reversed(labels["entity"]) if e.group), latest)
+            labels["intent"] = with_arguments(labels["intent"], latest)
     fields = (
         (f, str(each.number)) for offer in said.offered for each in offer for f in each.fields
     )
