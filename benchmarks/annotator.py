@@ -1,6 +1,6 @@
 """The annotator's accuracy: train on part of a public data set, and score on the rest.
 
-python -m benchmarks.annotator [NAME]... [--models DIR] [--params FILE]
+python -m benchmarks.annotator [NAME]... [--models DIR] [--params FILE] [--fifth N]
 
 A quarter of the dialogues is the test. `crsa-records` instead tests on a fifth of the records, so
 that other excerpts of a tested dialogue can be in training.
@@ -35,13 +35,14 @@ FILES = {
 TEST_SHARE = 0.25
 
 
-def split(name: str) -> tuple[list[Dialogue], list[Dialogue]]:
+def split(name: str, fifth: int = 0) -> tuple[list[Dialogue], list[Dialogue]]:
     dialogues = read_labelled([str(public_data() / FILES[name])])
     if name == "sgd":
         dialogues = [each for each in dialogues if "Flights" in repr(each)]
     if name == "crsa-records":
         Random(0).shuffle(dialogues)
-        return dialogues[len(dialogues) // 5 :], dialogues[: len(dialogues) // 5]
+        start, end = (each * (len(dialogues) // 5) for each in (fifth, fifth + 1))
+        return dialogues[:start] + dialogues[end:], dialogues[start:end]
     return hold_out(dialogues, TEST_SHARE)
 
 
@@ -62,9 +63,10 @@ def last_exchange(pairs: Pairs) -> dict[str, float]:
     }
 
 
-def measure(name: str, folder: Path, params: Path | None) -> None:
-    examples, test = split(name)
-    model, source = folder / name, folder / f"{name}.jsonl"
+def measure(name: str, folder: Path, params: Path | None, fifth: int) -> None:
+    examples, test = split(name, fifth)
+    model = folder / (f"{name}-{fifth}" if name == "crsa-records" else name)
+    source = model.with_suffix(".jsonl")
     print(f"== {name}: {len(examples)} records to train on, {len(test)} to test on")
     if not model.exists():
         source.write_bytes(b"".join(to_line(each).rstrip() + b"\n" for each in examples))
@@ -85,12 +87,13 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=list(FILES))
     parser.add_argument("--models", type=Path, help="keep the models here, and reuse them")
     parser.add_argument("--params", type=Path, help="a params.yaml with a train section")
+    parser.add_argument("--fifth", type=int, choices=range(5), default=0, help="of crsa-records")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.models or Path(scratch)
         folder.mkdir(exist_ok=True)
         for name in arguments.names:
-            measure(name, folder, arguments.params)
+            measure(name, folder, arguments.params, arguments.fifth)
 
 
 if __name__ == "__main__":
