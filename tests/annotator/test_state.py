@@ -72,6 +72,10 @@ CASES = {
         *(user("周三", time="周三"), OFFER, user("第一班", time="周三08:15", price="600元")),
         *(OFFER, user("我再想想", time="周三")),
     ],
+    "a revision that outlasts the choice": [
+        *(user("周三", time="周三"), OFFER, user("第一班", time="周三08:15", price="600元")),
+        *(ASK, user("改周四", time="周四08:15", price="600元"), OFFER, user("再想想", time="周四")),
+    ],
     "proposed by the system": [system("查明天的好吗？"), user("行", time="明天")],
     "dropped": [user("去兰州", to="兰州", time="周三"), ASK, user("先不定地方", time="周三")],
     "never said": [user("just me and my wife", seats="2")],

@@ -6,6 +6,7 @@ become examples. In use the network gives them, for many dialogues at a time.
 """
 
 from collections.abc import Callable, Generator, Hashable, Sequence
+from sys import intern
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -60,13 +61,19 @@ CLASSES = {"clause": 2, "accept": 2, "drop": 2, "relate": 4}
 """The tasks that classify one row. The others choose among rows."""
 
 
+def _compact(decision: Decision) -> Decision:
+    """Examples are kept all through training, and most of their cues are the same few strings."""
+    rows = [row._replace(cues=tuple(map(intern, row.cues))) for row in decision.rows]
+    return decision._replace(rows=rows)
+
+
 def rehearse(procedure: Procedure[object], oracle: Oracle) -> list[Answered]:
     """Run a procedure on the labels' answers, and return the decisions that they settle."""
     answered: list[Answered] = []
 
     def answer(asked: list[tuple[int, Decision]]) -> list[Verdict]:
         answers = [(decision, *oracle(decision)) for _, decision in asked]
-        answered.extend(Answered(decision, right) for decision, _, right in answers if right)
+        answered.extend(Answered(_compact(each), right) for each, _, right in answers if right)
         return [Verdict(taken) for _, taken, _ in answers]
 
     in_step([procedure], answer)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from turnmill.annotator.turn_cues import reply_cues, stage_cues, turn_cues
 from turnmill.corpus.records import Turn
 
 PENALTY = 0.7
+MOST_LESSONS = {False: 3000, True: 500}
+"""Of real lessons, and then of synthetic ones."""
 SYNTHETIC_WEIGHT = 0.1
 REPLY_WEIGHT = 10
 """A turn is learnt with the reply and without. Only the first can teach what a reply tells."""
@@ -70,11 +73,14 @@ def _cases(lesson: Lesson, inventory: Inventory) -> Iterator[tuple[str, int, Cas
 
 
 def fit_opinions(lessons: Sequence[Lesson], inventory: Inventory) -> dict[str, Linear]:
+    """Synthetic cases count for little in a model that has real ones."""
     cases: dict[tuple[str, int], list[Case]] = {}
-    for lesson in lessons:
-        weight = SYNTHETIC_WEIGHT if lesson.synthetic else 1.0
-        for name, classes, case in _cases(lesson, inventory):
-            cases.setdefault((name, classes), []).append(case._replace(weight=weight * case.weight))
+    for synthetic, most in MOST_LESSONS.items():
+        real, own = set(cases), [each for each in lessons if each.synthetic == synthetic]
+        for lesson in Random(0).sample(own, most) if len(own) > most else own:
+            for name, classes, case in _cases(lesson, inventory):
+                weight = case.weight * (SYNTHETIC_WEIGHT if (name, classes) in real else 1)
+                cases.setdefault((name, classes), []).append(case._replace(weight=weight))
     return {
         name: fit_linear(own, classes, PENALTY) for (name, classes), own in sorted(cases.items())
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from turnmill.annotator.decisions import Procedure, Span, Verdict
 from turnmill.annotator.options import Offer, Option, choose
 from turnmill.annotator.slot_decisions import accept, drop, relate
-from turnmill.annotator.values import REPLACE, Piece, Slots, cut, holds, place, possible
+from turnmill.annotator.values import REPLACE, Piece, Slots, cut, holds, place, possible, unchosen
 from turnmill.corpus.records import Turn
 from turnmill.domains.dates import time_parts
 
@@ -31,12 +31,6 @@ class Snapshot(NamedTuple):
 def _scaled(piece: Piece, verdict: Verdict) -> Piece:
     confidence = min(piece.span.confidence, verdict.confidence)
     return piece._replace(span=piece.span._replace(confidence=confidence))
-
-
-def _unchosen(slots: Slots, displaced: Slots) -> Slots:
-    """The state with what a chosen option displaced put back, where the option still stands."""
-    standing = (slot for slot in displaced if any(p.field for v in slots.get(slot, ()) for p in v))
-    return slots | {slot: displaced[slot] for slot in standing}
 
 
 def _admit(
@@ -91,7 +85,7 @@ def follow_state(
         if offered[index]:
             offers.append(offered[index])
             if len(offered[index]) > 1:
-                slots, chosen, displaced = _unchosen(slots, displaced), None, {}
+                slots, chosen, displaced = unchosen(slots, displaced), None, {}
         else:
             waiting += map(Piece, mentions[index])
         if turn.speaker != "user":
@@ -103,7 +97,7 @@ def follow_state(
             decision = choose(turns, index, offers, chosen)
             seen += yield [decision]
             if isinstance(option := decision.about[seen[0].answer], Option):
-                slots, chosen, sure = _unchosen(slots, displaced), option, seen[0].confidence
+                slots, chosen, sure = unchosen(slots, displaced), option, seen[0].confidence
                 fields = [
                     Piece(field._replace(name=slot, confidence=sure), field.name)
                     for field in option.fields

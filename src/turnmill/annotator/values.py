@@ -86,3 +86,15 @@ def place(values: list[Value], new: Value, relations: Mapping[Piece, int]) -> li
             joined = True
     placed += [] if joined else [new]
     return list({text_of(value): value for value in placed}.values())[-MOST_VALUES:]
+
+
+def unchosen(slots: Slots, displaced: Slots) -> Slots:
+    """The state without a chosen option: what it displaced, unless the user has said more since."""
+    undone = dict(slots)
+    for slot, earlier in displaced.items():
+        values = slots.get(slot, [])
+        own = [kept for value in values if (kept := tuple(p for p in value if not p.field))]
+        if own != values:
+            older = {piece for value in earlier for piece in value}
+            undone[slot] = earlier if all(older.issuperset(each) for each in own) else own
+    return undone
