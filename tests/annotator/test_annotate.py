@@ -44,9 +44,8 @@ def test_every_layer_is_learnt_and_the_rest_is_reported_absent(model):
 
 @pytest.mark.parametrize("precision", ["bf16", "int8", "fp32"])
 def test_each_precision_is_accurate(model, bookings, precision):
-    pairs = predict(
-        [bookings(seed) for seed in range(300, 310)], model, AnnotateSettings(precision=precision)
-    )
+    reading = AnnotateSettings(precision=precision, device="cpu" if precision == "int8" else "auto")
+    pairs = predict([bookings(seed) for seed in range(300, 310)], model, reading)
     assert score(pairs)["state"]["exact"] > 0.9
 
 
@@ -102,7 +101,7 @@ def test_any_turns_get_sound_labels(model, talks):
 
 
 def test_training_repeats_to_the_byte(tmp_path, bookings, quick):
-    settings = TrainSettings(**quick | {"max_characters": 1000})
+    settings = TrainSettings(**quick | {"max_characters": 1000, "device": "cpu"})
     for name in "ab":
         report = train(
             list(map(bookings, range(20))), [], load_pack("generic"), settings, tmp_path / name

@@ -21,7 +21,7 @@ from msgspec import json
 from turnmill.annotator import stream
 stream.gpu_workers = lambda *_: 2
 batches = json.decode(sys.stdin.buffer.read(), type=list[stream.Batch])
-settings = stream.AnnotateSettings(precision="fp32")
+settings = stream.AnnotateSettings(precision="fp32", device="cpu")
 done = list(stream.annotate_all(batches, Path(sys.argv[1]), settings, None, ()))
 assert "torch" not in sys.modules
 sys.stdout.buffer.write(json.encode(done))
@@ -30,7 +30,9 @@ sys.stdout.buffer.write(json.encode(done))
 
 def test_several_processes_give_what_one_gives(model, bookings):
     batches = [[unlabelled(bookings(2 * n + k)) for k in range(2)] for n in range(9)]
-    alone = list(annotate_all(batches, model, AnnotateSettings(precision="fp32"), None, ()))
+    alone = list(
+        annotate_all(batches, model, AnnotateSettings(precision="fp32", device="cpu"), None, ())
+    )
     command = [sys.executable, "-c", SHARED, str(model)]
     output = subprocess.run(command, input=json.encode(batches), capture_output=True, check=True)
 

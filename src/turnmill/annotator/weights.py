@@ -53,6 +53,19 @@ def _precision(wanted: str, device: torch.device) -> str:
     return "bf16" if has_bf16(device) else "fp32"
 
 
+def _quantize(encoder: Encoder) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        quantization = torch.ao.quantization
+        linear = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
+        quantization.quantize_dynamic(encoder, linear, inplace=True)
+    # From version 4 a layer gives its inputs 7 bits, lest sums overflow. With VNNI they cannot,
+    # and the eighth bit spares two in three of the labels that would differ from fp32's.
+    if torch.cpu.get_capabilities().get("avx512_vnni"):
+        for each in encoder.modules():
+            if isinstance(each, torch.ao.nn.quantized.dynamic.Linear):
+                each.version = 3
+
+
 def load_network(folder: Path, card: Card, settings: AnnotateSettings) -> Network:
     device = pick_device(settings.device)
     precision = _precision(settings.precision, device)
@@ -75,8 +88,5 @@ def load_network(folder: Path, card: Card, settings: AnnotateSettings) -> Networ
     for each in encoder.parameters():
         each.data = each.data.to(torch.bfloat16 if precision == "bf16" else torch.float32)
     if precision == "int8":
-        with warnings.catch_warnings(action="ignore"):
-            quantization = torch.ao.quantization
-            linear = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
-            quantization.quantize_dynamic(encoder, linear, inplace=True)
+        _quantize(encoder)
     return network.to(device).eval()
