@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from hypothesis import given as given_any
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -152,3 +153,17 @@ def test_the_annotator_needs_only_the_pytorch_stack_and_loads_it_late():
         "assert not {'prefect', 'dvc', 'great_expectations', 'openai'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_several_threads_give_what_one_gives(model, bookings):
+    calls = [unlabelled(bookings(seed)) for seed in range(20)]
+    reading = AnnotateSettings(device="cpu", precision="fp32", batch_tokens=32)
+    usual, found = torch.get_num_threads(), []
+    try:
+        for threads in (1, 2):
+            torch.set_num_threads(threads)
+            found.append(annotate(calls, model, reading))
+            assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(usual)
+    assert score(list(zip(*found, strict=True)))["revision"]["fields_revised"] == 0

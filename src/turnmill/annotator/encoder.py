@@ -1,8 +1,10 @@
 """The shared encoder: any Hugging Face backbone, read one turn at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -85,6 +87,19 @@ def halving(work: Callable[[Sequence[Any]], T], batch: Sequence[Any]) -> list[T]
     torch.cuda.empty_cache()
     middle = len(batch) // 2
     return halving(work, batch[:middle]) + halving(work, batch[middle:])
+
+
+def _side_by_side(work: Callable[[Any], Tensor], batches: Sequence[Any]) -> list[Tensor]:
+    """Give each of PyTorch's threads whole batches, which are too small to share out well."""
+    threads = torch.get_num_threads()
+    if not 1 < threads <= len(batches):
+        return list(map(work, batches))
+    torch.set_num_threads(1)
+    try:
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(torch.inference_mode()(work), batches))
+    finally:
+        torch.set_num_threads(threads)
 
 
 @contextmanager
@@ -237,7 +252,9 @@ class Encoder(nn.Module):
             batches = list(self._by_length(windows, waste))
         depth = self.backbone.config.num_hidden_layers
         backbone = _shallow(self.backbone, depth, layers) if 0 < layers < depth else self.backbone
-        states = torch.cat([self._states(backbone, batch, device) for batch in batches])
+        read = partial(self._states, backbone, device=device)
+        spread = device.type == "cpu" and torch.is_inference_mode_enabled()
+        states = torch.cat(_side_by_side(read, batches) if spread else list(map(read, batches)))
         in_order = (window for batch in batches for row in batch for window in row)
         places = np.concatenate([np.arange(w.place, w.place + w.keep) for w in in_order])
         return states.index_select(0, torch.from_numpy(places.argsort()).to(device))
