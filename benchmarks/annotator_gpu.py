@@ -14,10 +14,10 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.data import whole_crsa
-from turnmill.annotator.annotate import annotate
-from turnmill.annotator.card import read_card
+from turnmill.annotator.evaluation import items
 from turnmill.annotator.gpu import gpu_workers
-from turnmill.annotator.scoring import items
+from turnmill.annotator.model.card import read_card
+from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.stream import annotate_all, label_batch
 from turnmill.corpus.records import Dialogue, Turn, is_labelled

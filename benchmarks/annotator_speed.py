@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.data import whole_crsa
-from turnmill.annotator.annotate import annotate
+from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.train import BACKBONES
+from turnmill.annotator.training.train import BACKBONES
 from turnmill.corpus.records import Dialogue, exchanges
 
 BATCH = 16

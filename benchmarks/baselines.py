@@ -15,8 +15,8 @@ from benchmarks.data import public_data
 from turnmill.cli.baseline import app
 from turnmill.corpus.arrow import to_parquet, to_table
 from turnmill.domains.pack import pack_file
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import simulate
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import simulate
 
 NAME_DIALOGUES = 12_000
 # The public files are small, so a larger share than usual is held out.

@@ -11,10 +11,10 @@ from pathlib import Path
 from benchmarks.data import public_data
 from turnmill.corpus.records import Dialogue, Turn, note
 from turnmill.domains.pack import load_pack
-from turnmill.formats.export import FORMATS, export, lines
-from turnmill.formats.piece import Call
+from turnmill.formats.chunks import Call
 from turnmill.formats.read import read_source
 from turnmill.formats.roles import from_call
+from turnmill.formats.writers.export import FORMATS, export, lines
 
 DIALOGUES = 10_000
 SETS = {

@@ -9,7 +9,7 @@ from benchmarks.data import public_data
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import load_pack
 from turnmill.formats.read import read_source
-from turnmill.quality.distributions import against_real
+from turnmill.quality.gate.distributions import against_real
 from turnmill.quality.profile import is_finished, profile_of
 from turnmill.quality.settings import ValidateSettings
 from turnmill.quality.survey import Survey

@@ -21,8 +21,8 @@ from turnmill.corpus.arrow import to_table
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Origin
 from turnmill.corpus.shards import Manifest, ledger_table, pack_tables
-from turnmill.domains.simulator import simulate
 from turnmill.runner.job import Job
+from turnmill.simulation.scripted import simulate
 
 SHARD = 2000
 STAGES = ("anonymize", "clean", "prune", "standardize", "screen", "annotate")

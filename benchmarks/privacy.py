@@ -16,12 +16,12 @@ from benchmarks.data import public_data
 from benchmarks.privacy_cases import MARKED, faults, load
 from turnmill.corpus.records import Dialogue, Turn, layer
 from turnmill.formats.read import read_source
+from turnmill.language.spoken import find_runs, join_runs
 from turnmill.privacy.anonymizer import Anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.privacy.symbols import fours
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import simulate
-from turnmill.subslot.spoken import find_runs, join_runs
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import simulate
 
 KEY = b"benchmark" * 4
 

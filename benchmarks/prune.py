@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.data import public_data
-from turnmill.cleaning.prune import prune
+from turnmill.cleaning.prune.removal import prune
 from turnmill.cleaning.settings import PruneSettings
 from turnmill.corpus.records import Dialogue, Turn
 from turnmill.formats.read import read_source

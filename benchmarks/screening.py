@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from benchmarks.data import public_data
 from turnmill.corpus.records import Dialogue, Note, Speaker, Turn
 from turnmill.domains.pack import Pack, load_pack
-from turnmill.domains.simulator import simulate
-from turnmill.synthesis.measure import SOUND, cases
-from turnmill.synthesis.rules import check
+from turnmill.simulation.scripted import simulate
+from turnmill.synthesis.screen.measure import SOUND, cases
+from turnmill.synthesis.screen.rules import check
 
 COPIES = 5
 # The agent reads the booking back. This picks the complete dialogues without asking the rules.

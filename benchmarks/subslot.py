@@ -14,15 +14,15 @@ from statistics import fmean
 from benchmarks.data import public_data
 from turnmill.corpus.records import Dialogue, Turn, note
 from turnmill.formats.read import read_source
-from turnmill.subslot.characters import character, homophones
-from turnmill.subslot.evaluation import score_offline, score_online, tracked_states
-from turnmill.subslot.knowledge import shipped_entries
-from turnmill.subslot.policy import rule_system
-from turnmill.subslot.retrieval import Index
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import PAPER_SIZES, simulate, simulate_all
+from turnmill.language.zh.characters import character, homophones
+from turnmill.language.zh.knowledge import shipped_entries
+from turnmill.language.zh.retrieval import Index
+from turnmill.personal.values import KINDS
+from turnmill.simulation.dictation.evaluation import score_offline, score_online, tracked_states
+from turnmill.simulation.dictation.policy import rule_system
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import PAPER_SIZES, simulate, simulate_all
 from turnmill.subslot.tracker import track
-from turnmill.subslot.values import KINDS
 
 # Turns, pieces and distinct action paths.
 TABLE_2 = {

@@ -29,8 +29,8 @@ from faker.providers.address import zh_CN as chinese_places
 from faker.providers.person import en, en_GB, en_IN, en_US, es_MX, zh_CN
 from transformers import AutoTokenizer, pipeline
 
+from turnmill.language.zh.characters import surnames as ranking
 from turnmill.privacy.lexicon import MODEL, SIMPLIFIED
-from turnmill.subslot.characters import surnames as ranking
 
 SEEDS = yaml.safe_load(Path(__file__).with_name("name_seeds.yaml").read_bytes())
 PERSON_TAGS = ("nr", "nrfg", "nrt")

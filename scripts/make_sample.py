@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from turnmill import sample
 from turnmill.corpus.records import Dialogue, Origin, Turn
 from turnmill.domains.pack import load_pack
-from turnmill.domains.simulator import simulate
-from turnmill.formats.plain import to_line
-from turnmill.subslot.settings import SubslotSettings
+from turnmill.formats.corpora.plain import to_line
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.scripted import simulate
 
 LABELLED, NOISY, RESENT = 80, 170, 14
 # Far from the seeds that the simulate stage uses.

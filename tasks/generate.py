@@ -6,11 +6,11 @@ from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC
 from turnmill.llm.client import NO_ENDPOINT
 from turnmill.runner.job import Job
-from turnmill.synthesis.desk import open_desk
-from turnmill.synthesis.generation import Generation
-from turnmill.synthesis.plans import SAMPLE
+from turnmill.synthesis.context import open_desk
+from turnmill.synthesis.generate.generation import Generation
+from turnmill.synthesis.generate.plans import SAMPLE
+from turnmill.synthesis.generate.trace import write_trace
 from turnmill.synthesis.sample import train_sample
-from turnmill.synthesis.trace import write_trace
 
 SHARD_DIALOGUES = 2000
 

@@ -1,6 +1,6 @@
 """Removes redundant turns."""
 
-from turnmill.cleaning.prune import prune_shard
+from turnmill.cleaning.prune.removal import prune_shard
 from turnmill.runner.job import Job
 
 

@@ -5,11 +5,11 @@ import shutil
 import msgspec
 
 from turnmill.corpus.shards import Counts
-from turnmill.quality.card import croissant, data_card
 from turnmill.quality.checks import read_results, require_pass
-from turnmill.quality.drift import PROFILE_FILE
-from turnmill.quality.release import prepare, write_release
+from turnmill.quality.gate.drift import PROFILE_FILE
 from turnmill.quality.statistics import SUMMARY_FILE, Summary
+from turnmill.release.card import croissant, data_card
+from turnmill.release.files import prepare, write_release
 from turnmill.runner.job import Job
 
 

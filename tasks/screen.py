@@ -9,10 +9,10 @@ from turnmill.llm.client import NO_ENDPOINT
 from turnmill.privacy.preflight import preflight
 from turnmill.review.decisions import Decisions, load_decisions
 from turnmill.runner.job import Files, Job
-from turnmill.synthesis.desk import open_desk
-from turnmill.synthesis.reviewer import Judgement
-from turnmill.synthesis.screening import is_untouched, review_shard, screen
-from turnmill.synthesis.trace import borderline
+from turnmill.synthesis.context import open_desk
+from turnmill.synthesis.generate.trace import borderline
+from turnmill.synthesis.screen.reviewer import Judgement
+from turnmill.synthesis.screen.screening import is_untouched, review_shard, screen
 
 Work = tuple[Shard, dict[str, Judgement], Decisions]
 

@@ -7,11 +7,11 @@ from random import Random
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import Pack
-from turnmill.domains.settings import SimulateSettings
-from turnmill.domains.simulator import simulate
 from turnmill.runner.job import Job
-from turnmill.subslot import simulator as subslot
-from turnmill.synthesis.paraphrase import paraphrase
+from turnmill.simulation.dictation import simulator as subslot
+from turnmill.simulation.scripted import simulate
+from turnmill.simulation.settings import SimulateSettings
+from turnmill.synthesis.rewrite.paraphrase import paraphrase
 
 SHARD_DIALOGUES = 2000
 SEEDS_APART = 10**9

@@ -6,9 +6,9 @@ from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
 from turnmill.llm.client import NO_ENDPOINT
 from turnmill.runner.job import Job
-from turnmill.synthesis.desk import Desk, open_desk
-from turnmill.synthesis.guidance import unguided_turns, with_guidance
-from turnmill.synthesis.rewording import rewording_request
+from turnmill.synthesis.context import Desk, open_desk
+from turnmill.synthesis.rewrite.guidance import unguided_turns, with_guidance
+from turnmill.synthesis.rewrite.rewording import rewording_request
 from turnmill.synthesis.sample import train_sample
 from turnmill.synthesis.seeds import needs_labels, seed_request, with_seed_labels
 

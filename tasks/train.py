@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import json
 
-from turnmill.annotator.examples import for_scoring, labelled, opening
-from turnmill.annotator.train import SCORES, NothingToLearnError, train
+from turnmill.annotator.training.examples import for_scoring, labelled, opening
+from turnmill.annotator.training.train import SCORES, NothingToLearnError, train
 from turnmill.corpus.shards import Counts, stream
 from turnmill.runner.job import Job
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 
 from turnmill.corpus.shards import Manifest
-from turnmill.quality.charts import charts, write_plots
+from turnmill.lineage.manifests import training, upstream
 from turnmill.quality.checks import RESULTS_FILE
-from turnmill.quality.datadocs import write_data_docs
-from turnmill.quality.drift import PROFILE_FILE
-from turnmill.quality.gate import audit
-from turnmill.quality.lineage import training, upstream
-from turnmill.quality.report import render_report
+from turnmill.quality.gate.drift import PROFILE_FILE
+from turnmill.quality.gate.run import audit
+from turnmill.quality.report.charts import charts, write_plots
+from turnmill.quality.report.datadocs import write_data_docs
+from turnmill.quality.report.page import render_report
 from turnmill.quality.statistics import SUMMARY_FILE, key_figures, summarize
 from turnmill.runner.job import Job
 

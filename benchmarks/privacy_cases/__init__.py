@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from turnmill.corpus.records import Dialogue, Turn
-from turnmill.subslot.spoken import fold
+from turnmill.language.spoken import fold
 
 MARKED = re.compile("«[^»]*»|‹[^›]*›")
 

@@ -119,7 +119,7 @@ def _step(
 
         return lambda dialogues: clean_all(dialogues, params.clean)
     if name == "prune":
-        from turnmill.cleaning.prune import prune
+        from turnmill.cleaning.prune.removal import prune
 
         return _in_batches(lambda batch: prune(batch, params.prune))
 

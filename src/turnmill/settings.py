@@ -2,7 +2,6 @@
 
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.cleaning.settings import CleanSettings, PruneSettings
-from turnmill.domains.settings import SimulateSettings
 from turnmill.formats.settings import Source
 from turnmill.llm.settings import LlmSettings
 from turnmill.privacy.settings import AnonymizeSettings
@@ -10,6 +9,7 @@ from turnmill.quality.settings import PublishSettings, ValidateSettings
 from turnmill.review.settings import ReviewSettings
 from turnmill.runner.settings import RunSettings
 from turnmill.section import Section
+from turnmill.simulation.settings import SimulateSettings
 from turnmill.synthesis.settings import GenerateSettings, ScreenSettings, StandardizeSettings
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.annotator.labels import dialogue, given, spanned, system, user
 from tests.annotator.tiny import quick_settings
 from turnmill.annotator.settings import TrainSettings
-from turnmill.annotator.train import train
+from turnmill.annotator.training.train import train
 from turnmill.corpus.records import Turn
 from turnmill.domains.pack import load_pack
 

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from tests.annotator.labels import dialogue, given, system, user
 from tests.annotator.tiny import tiny_backbone
-from turnmill.annotator.annotate import annotate
-from turnmill.annotator.examples import unlabelled
-from turnmill.annotator.scoring import items, score
+from turnmill.annotator.evaluation import items, score
+from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
-from turnmill.annotator.train import predict, train
+from turnmill.annotator.training.examples import unlabelled
+from turnmill.annotator.training.train import predict, train
 from turnmill.corpus.records import Dialogue, Turn, layer, note
 from turnmill.domains.pack import load_pack
 from turnmill.errors import TurnmillError
@@ -146,10 +146,11 @@ def test_a_broken_model_is_named(model, tmp_path, name, content, message):
 
 def test_the_annotator_needs_only_the_pytorch_stack_and_loads_it_late():
     code = (
-        "import sys, turnmill.tasks.train, turnmill.tasks.annotate, turnmill.annotator.standalone\n"
+        "import sys, turnmill.tasks.train, turnmill.tasks.annotate\n"
+        "import turnmill.annotator.training.from_files\n"
         "assert 'torch' not in sys.modules\n"
-        "import turnmill.annotator.fitting, turnmill.annotator.decoding\n"
-        "import turnmill.annotator.weights\n"
+        "import turnmill.annotator.training.fitting, turnmill.annotator.decoding.labels\n"
+        "import turnmill.annotator.model.weights\n"
         "assert not {'prefect', 'dvc', 'great_expectations', 'openai'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,10 +6,10 @@ from typer.testing import CliRunner
 
 from tests.annotator.labels import dialogue, given, system, user
 from tests.workspaces import make_workspace, plant
-from turnmill.annotator import standalone
-from turnmill.annotator.examples import unlabelled
+from turnmill.annotator.training import from_files
+from turnmill.annotator.training.examples import unlabelled
 from turnmill.cli.app import app
-from turnmill.formats.plain import to_line
+from turnmill.formats.corpora.plain import to_line
 from turnmill.review.decisions import Decision, save_decision
 from turnmill.tasks.runner import run_stage
 
@@ -34,8 +34,8 @@ def params(tmp_path, quick):
 def test_train_derives_a_pack_and_the_model_sees_no_personal_data(
     tmp_path, bookings, params, monkeypatch
 ):
-    seen, train = [], standalone.train
-    monkeypatch.setattr(standalone, "train", lambda *each: seen.append(each[:2]) or train(*each))
+    seen, train = [], from_files.train
+    monkeypatch.setattr(from_files, "train", lambda *each: seen.append(each[:2]) or train(*each))
     told = user(f"我的电话是{PHONE}", given("act", "inform", PHONE), contact=PHONE)
     calls = [dialogue(system(f"第{n}位，请留电话"), told, id=f"p{n}") for n in range(9)]
     source = write(tmp_path / "a.jsonl", [*map(bookings, range(40)), *calls])

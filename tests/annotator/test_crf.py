@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from turnmill.annotator.crf import Crf
+from turnmill.annotator.model.crf import Crf
 
 LENGTHS = np.array([3, 1, 4])
 

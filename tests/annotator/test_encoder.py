@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from tests.annotator.tiny import tiny_backbone
-from turnmill.annotator.encoder import WINDOW, Encoder, halving, pretrained
+from turnmill.annotator.model.encoder import WINDOW, Encoder, halving, pretrained
 from turnmill.errors import TurnmillError
 
 CPU = torch.device("cpu")

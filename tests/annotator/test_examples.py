@@ -1,15 +1,15 @@
 from random import Random
 
 from tests.annotator.labels import dialogue, given, system, user
-from turnmill.annotator.derive import derive_pack
-from turnmill.annotator.examples import (
+from turnmill.annotator.training.derived_pack import derive_pack
+from turnmill.annotator.training.examples import (
     act_examples,
     for_scoring,
     hold_out,
     labelled,
     merge_excerpts,
 )
-from turnmill.annotator.lessons import prepare
+from turnmill.annotator.training.targets import prepare
 from turnmill.corpus.records import Label, Turn, layer
 from turnmill.domains.pack import load_pack
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save_file
 
-from turnmill.annotator.scoring import score
+from turnmill.annotator.evaluation import score
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.train import predict
+from turnmill.annotator.training.train import predict
 
 # What release 0.1.0 wrote for the calls in conftest.py: its card, and the shapes of its weights.
 FORMAT_1 = json.loads(Path(__file__).with_name("format1.json").read_text("utf-8"))

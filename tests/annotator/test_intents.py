@@ -1,12 +1,12 @@
 import pytest
 
 from tests.annotator.labels import dialogue, given, spanned
-from turnmill.annotator.annotate import annotate
-from turnmill.annotator.examples import unlabelled
-from turnmill.annotator.intents import intent_categories, with_arguments
+from turnmill.annotator.decoding.intents import intent_categories, with_arguments
 from turnmill.annotator.knowledge import user_goal
+from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import TrainSettings
-from turnmill.annotator.train import train
+from turnmill.annotator.training.examples import unlabelled
+from turnmill.annotator.training.train import train
 from turnmill.corpus.records import Turn
 from turnmill.domains.pack import load_pack
 

@@ -3,9 +3,9 @@ from math import log
 import pytest
 import torch
 
-from turnmill.annotator.loss import joint_loss
-from turnmill.annotator.network import ABSENT
+from turnmill.annotator.model.network import ABSENT
 from turnmill.annotator.settings import LossSettings
+from turnmill.annotator.training.loss import joint_loss
 
 SCORES = torch.tensor([[0.5, 0.25, 0.25]]).log()
 OFF = {"cross_entropy": 0, "margin": 0, "focal": 0, "divergence": 0}

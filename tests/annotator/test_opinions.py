@@ -5,9 +5,14 @@ from hypothesis import strategies as st
 
 from tests.annotator.labels import dialogue, given, system, user
 from turnmill.annotator.decisions import Span
-from turnmill.annotator.lessons import prepare
-from turnmill.annotator.linear import Case, fit_linear
-from turnmill.annotator.opinions import fit_opinions, user_rows, weigh_rivals, weigh_turns
+from turnmill.annotator.model.linear import Case, fit_linear
+from turnmill.annotator.model.linear_ensemble import (
+    fit_opinions,
+    user_rows,
+    weigh_rivals,
+    weigh_turns,
+)
+from turnmill.annotator.training.targets import prepare
 from turnmill.corpus.records import notes
 
 CITIES = ["兰州", "银川", "南昌", "福州", "桂林", "太原", "西宁", "贵阳", "海口"]

@@ -1,6 +1,6 @@
 import pytest
 
-from turnmill.annotator.pointing import point
+from turnmill.annotator.state.option_reference import point
 from turnmill.annotator.wording import kind
 
 OFFER = (("08:15", "东方航空", "600元"), ("21:40", "海南航空", "450元"))

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from tests.annotator.labels import dialogue, given, spanned, user
-from turnmill.annotator.calibration import calibrated, calibration_error, fit_scale
-from turnmill.annotator.scoring import score
+from turnmill.annotator.evaluation import score
+from turnmill.annotator.model.calibration import calibrated, calibration_error, fit_scale
 
 VAGUE = given("anomaly", "vague", "vague_time")
 

@@ -2,8 +2,8 @@ import json
 
 from tests.annotator.labels import dialogue, system, user
 from tests.workspaces import make_workspace, plant
-from turnmill.annotator import fitting
-from turnmill.annotator.examples import unlabelled
+from turnmill.annotator.training import fitting
+from turnmill.annotator.training.examples import unlabelled
 from turnmill.corpus.records import layer
 from turnmill.corpus.shards import stream
 from turnmill.runner.cache import digest_files

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from tests.annotator.labels import given as given_label
 from tests.annotator.labels import system, user
-from turnmill.annotator.alignment import align, lexicon_of, occurrences
 from turnmill.annotator.decisions import CLASSES, Span, Verdict, in_step
-from turnmill.annotator.options import group_options
-from turnmill.annotator.state import follow_state
-from turnmill.annotator.state_oracle import state_oracle
-from turnmill.annotator.values import AFTER, MOST_VALUES, text_of
+from turnmill.annotator.state.options import group_options
+from turnmill.annotator.state.tracking import follow_state
+from turnmill.annotator.state.values import AFTER, MOST_VALUES, text_of
+from turnmill.annotator.training.alignment import align, lexicon_of, occurrences
+from turnmill.annotator.training.state_oracle import state_oracle
 from turnmill.corpus.records import layer
 
 LINKS = {"hour": ["time"], "fare": ["price"]}

@@ -8,9 +8,9 @@ import torch
 from msgspec import json
 
 from turnmill.annotator import gpu
-from turnmill.annotator.examples import unlabelled
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.stream import annotate_all
+from turnmill.annotator.training.examples import unlabelled
 from turnmill.corpus.records import Dialogue
 
 # In a fresh interpreter, since one in which PyTorch has run on several threads cannot fork.

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.baselines.corpora import CITIES, QUESTIONS, SMALL, baseline, inquiry, write_release
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import simulate
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import simulate
 
 
 def scores(folder, data, *options):

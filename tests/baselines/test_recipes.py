@@ -14,9 +14,9 @@ from turnmill.baselines.recipe import scored_turns
 from turnmill.baselines.recipes import RECIPES
 from turnmill.corpus.records import Dialogue, Label, Turn, notes
 from turnmill.domains.pack import load_pack
-from turnmill.domains.simulator import simulate
 from turnmill.metrics.flow import Round
-from turnmill.subslot.settings import SubslotSettings
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.scripted import simulate
 from turnmill.subslot.tracker import track
 
 AIRLINE, TELECOM = load_pack("airline"), load_pack("telecom")

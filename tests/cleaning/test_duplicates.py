@@ -16,7 +16,7 @@ from tests.cleaning.calls import (
     verdicts,
 )
 from tests.workspaces import talk
-from turnmill.cleaning.duplicates import DuplicateIndex, content_keys
+from turnmill.cleaning.duplicates.search import DuplicateIndex, content_keys
 from turnmill.corpus.arrow import to_table
 from turnmill.corpus.records import Dialogue, Label, notes
 from turnmill.formats.read import read_source

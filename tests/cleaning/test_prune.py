@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from benchmarks.prune import failures, mentions, read_cases
 from tests.cleaning.calls import labelled, marked, spans_hold, texts
 from tests.workspaces import talk
-from turnmill.cleaning.prune import prune
+from turnmill.cleaning.prune.removal import prune
 from turnmill.cleaning.settings import PruneSettings
 from turnmill.corpus.records import Label, layer, notes
 from turnmill.formats.read import read_source

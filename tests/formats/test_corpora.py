@@ -7,9 +7,9 @@ import pytest
 from tests.formats.samples import dump, read
 from turnmill.corpus.records import Dialogue, layer, note
 from turnmill.domains.pack import load_pack
-from turnmill.formats.export import lines
 from turnmill.formats.read import read_source
 from turnmill.formats.spans import check_spans
+from turnmill.formats.writers.export import lines
 
 
 def labels(turn, name):

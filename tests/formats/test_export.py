@@ -15,8 +15,8 @@ from turnmill.corpus.arrow import to_parquet, to_table
 from turnmill.corpus.records import Dialogue, Label, Turn, notes
 from turnmill.domains.pack import load_pack
 from turnmill.errors import TurnmillError
-from turnmill.formats.export import FORMATS, export, lines
 from turnmill.formats.read import read_source
+from turnmill.formats.writers.export import FORMATS, export, lines
 
 PACK = load_pack("airline")
 CALL = Dialogue("a", tuple(Turn(*each) for each in FIRST))

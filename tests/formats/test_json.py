@@ -20,7 +20,7 @@ from turnmill.corpus.arrow import to_parquet, to_table
 from turnmill.corpus.records import Dialogue, Label, Note, Origin, Turn, note
 from turnmill.errors import TurnmillError
 from turnmill.formats import limits
-from turnmill.formats.plain import to_line
+from turnmill.formats.corpora.plain import to_line
 
 
 def reshape(key, turn, id="id", before=()):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.samples import CALLS, FIRST, SECOND, calls, faults, log, read, said
 from turnmill.corpus.records import note
-from turnmill.formats.plain import to_line
+from turnmill.formats.corpora.plain import to_line
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ from tests.formats.samples import (
     workbook,
 )
 from turnmill.errors import TurnmillError
-from turnmill.formats import archives, cutting, limits
+from turnmill.formats import detect, limits
+from turnmill.formats.containers import archives
 from turnmill.formats.read import parse, pieces, read_source
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import source_files
@@ -147,7 +148,7 @@ def test_settings_override_recognition(tmp_path):
     ids=["lines", "array", "table"],
 )
 def test_appending_changes_only_the_last_piece(tmp_path, monkeypatch, write):
-    monkeypatch.setattr(cutting, "PIECE_DIALOGUES", 10)
+    monkeypatch.setattr(detect, "PIECE_DIALOGUES", 10)
     source = Source(path="calls")
 
     def cut(count):

@@ -28,7 +28,7 @@ from tests.formats.samples import (
 )
 from turnmill.corpus.records import Note
 from turnmill.errors import TurnmillError
-from turnmill.formats import tables
+from turnmill.formats.readers import tables
 
 OBJECTS = [dict(zip(["call_id", "role", "text"], row, strict=True)) for row in ROWS]
 

@@ -13,8 +13,8 @@ from turnmill.domains.pack import load_pack
 from turnmill.formats.read import read_source
 from turnmill.privacy import anonymizer as module
 from turnmill.privacy.anonymizer import LONGEST_TURN
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import simulate
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import simulate
 
 PARTS = [
     *[

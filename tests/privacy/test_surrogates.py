@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from tests.privacy.talk import anonymized, configured, said, talk
 from turnmill.corpus.records import Dialogue, Turn, layer
+from turnmill.language.spoken import fold
+from turnmill.language.zh.knowledge import resolve
+from turnmill.personal.values import is_valid, random_value
 from turnmill.privacy.numerals import passes_luhn
 from turnmill.privacy.symbols import fours
-from turnmill.subslot.knowledge import resolve
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import simulate
-from turnmill.subslot.spoken import fold
-from turnmill.subslot.values import is_valid, random_value
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import simulate
 
 HAN_DIGITS = str.maketrans("0123456789X", "零幺二三四五六七八九叉")
 

@@ -10,7 +10,7 @@ from tests.quality.corpora import ACTS, STAGES, calls
 from turnmill.corpus.records import notes
 from turnmill.domains.pack import load_pack
 from turnmill.formats.read import read_source
-from turnmill.quality.distributions import against_real, compare, distance
+from turnmill.quality.gate.distributions import against_real, compare, distance
 from turnmill.quality.profile import Tally, is_finished, merge, profile_of
 from turnmill.quality.settings import ValidateSettings
 from turnmill.quality.survey import Survey

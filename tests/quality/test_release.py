@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from tests.quality.corpora import calls, released, with_turn
 from turnmill.corpus.arrow import from_table, to_table
 from turnmill.corpus.records import SPLITS, Dialogue, Label, Turn
-from turnmill.quality import release
-from turnmill.quality.versions import Version
+from turnmill.lineage.versions import Version
+from turnmill.release import files as release
 from turnmill.runner.cache import Cache
 
 LABELS = st.lists(st.sampled_from([Label("surrogate", "rule"), Label("act", "given")])).map(tuple)

@@ -6,9 +6,9 @@ from tests.llm.server import Server
 from tests.quality.builds import CALLS, build, plant_after, run, write_source
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
-from turnmill.quality.terminal import show
+from turnmill.lineage.terminal import show
+from turnmill.lineage.trace import trace
 from turnmill.quality.textdiff import runs
-from turnmill.quality.trace import trace
 from turnmill.review.decisions import Decision, save_decision, text_digest
 from turnmill.tasks.runner import run_stage
 from turnmill.tasks.table import NAMES

@@ -5,8 +5,8 @@ import pytest
 from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Label, Turn, notes
-from turnmill.review.desk import Desk
 from turnmill.review.server import listen
+from turnmill.review.session import Desk
 from turnmill.tasks.runner import run_stage
 
 MARKUP = "😀我要去上海<script>window.hacked=1</script>"

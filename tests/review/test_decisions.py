@@ -8,7 +8,7 @@ from tests.workspaces import plant, talk
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
 from turnmill.review.decisions import load_decisions
-from turnmill.review.desk import Desk, Submission, SubmittedTurn
+from turnmill.review.session import Desk, Submission, SubmittedTurn
 from turnmill.tasks.runner import run_stage
 
 

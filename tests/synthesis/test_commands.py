@@ -11,7 +11,7 @@ from turnmill.corpus.records import Dialogue, Turn
 from turnmill.domains.pack import load_pack
 from turnmill.errors import TurnmillError
 from turnmill.llm.templates import Templates
-from turnmill.synthesis.rules import check
+from turnmill.synthesis.screen.rules import check
 
 
 @pytest.mark.parametrize("domain", ["airline", "generic", "docs/examples/hotel.yaml"])

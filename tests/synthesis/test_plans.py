@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from turnmill.corpus.records import layer
 from turnmill.domains.pack import Pack, load_pack
-from turnmill.domains.simulator import simulate
-from turnmill.synthesis.plans import Planner
+from turnmill.simulation.scripted import simulate
+from turnmill.synthesis.generate.plans import Planner
 
 PACK = load_pack("airline")
 

@@ -13,7 +13,7 @@ from huggingface_hub import snapshot_download
 from msgspec.structs import replace
 
 from tests.workspaces import make_workspace, plant
-from turnmill.domains.simulator import simulate
+from turnmill.simulation.scripted import simulate
 from turnmill.tasks.runner import run_stage
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -8,11 +8,11 @@ from benchmarks.screening import complete_dialogues, excerpts
 from tests.workspaces import talk
 from turnmill.corpus.records import Dialogue, Turn, notes
 from turnmill.domains.pack import load_pack
-from turnmill.domains.simulator import simulate
-from turnmill.subslot import simulator as subslot
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.synthesis.measure import SOUND, cases
-from turnmill.synthesis.rules import addresses_reviewer, check
+from turnmill.simulation.dictation import simulator as subslot
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.scripted import simulate
+from turnmill.synthesis.screen.measure import SOUND, cases
+from turnmill.synthesis.screen.rules import addresses_reviewer, check
 
 AIRLINE = load_pack("airline")
 HOTEL = load_pack("docs/examples/hotel.yaml")

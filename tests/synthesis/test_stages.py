@@ -8,11 +8,11 @@ from tests.llm.server import Server, completion, error, prompt, review, rewrite,
 from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.records import Label, layer, notes
 from turnmill.corpus.shards import stream
-from turnmill.domains.simulator import simulate
 from turnmill.errors import TurnmillError
 from turnmill.review.decisions import Decision, save_decision, text_digest
-from turnmill.synthesis.paraphrase import paraphrase
-from turnmill.synthesis.trace import find_trace
+from turnmill.simulation.scripted import simulate
+from turnmill.synthesis.generate.trace import find_trace
+from turnmill.synthesis.rewrite.paraphrase import paraphrase
 from turnmill.tasks.runner import run_stage
 
 PHONE = "13912470386"

@@ -38,7 +38,7 @@ def test_a_glob_is_watched_by_its_folder_and_a_users_stage_is_kept(tmp_path):
     [
         ("turnmill.cli.app", "pyarrow pydantic numpy"),
         ("turnmill.api", "prefect dvc torch openai great_expectations pandas"),
-        ("turnmill.annotator.annotate", "prefect dvc openai great_expectations"),
+        ("turnmill.annotator.predict", "prefect dvc openai great_expectations"),
     ],
 )
 def test_heavy_packages_load_only_when_used(module, unwanted):

@@ -1,1 +1,1 @@
-"""The multi-task annotation model."""
+"""The neural annotator, which learns label layers and predicts them. Start with `predict.py`."""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from turnmill.annotator.annotate import annotate
 from turnmill.annotator.gpu import gpu_workers
+from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import Pack

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import rjieba
 
-from turnmill.domains.dates import standard_time, time_parts
+from turnmill.language.dates import standard_time, time_parts
 from turnmill.section import read_yaml
 
 NUMBER = re.compile(r"\d+")

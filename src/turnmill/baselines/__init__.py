@@ -1,1 +1,1 @@
-"""The papers' dialogue systems, trained on a release."""
+"""The papers' dialogue systems, to measure what a corpus is worth. Start with `experiments.py`."""

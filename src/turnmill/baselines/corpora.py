@@ -12,7 +12,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from turnmill import api
-from turnmill.cleaning.duplicates import content_keys
+from turnmill.cleaning.duplicates.search import content_keys
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.steps import clean_all
 from turnmill.console import say

@@ -14,7 +14,7 @@ from turnmill.baselines.recipe import Evaluation
 from turnmill.baselines.recipes import find_recipe
 from turnmill.baselines.settings import Testing, Training
 from turnmill.baselines.store import Baseline, Card
-from turnmill.cleaning.duplicates import DuplicateIndex
+from turnmill.cleaning.duplicates.search import DuplicateIndex
 from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.domains.pack import Pack

@@ -15,14 +15,14 @@ from turnmill.baselines.recipe import Evaluation, Recipe, Reply, Scene, Scores, 
 from turnmill.baselines.settings import Testing
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.domains.pack import Pack
+from turnmill.language.zh.knowledge import shipped_entries
+from turnmill.language.zh.retrieval import Index
 from turnmill.metrics.intervals import mean
-from turnmill.subslot import user
-from turnmill.subslot.evaluation import game, outcomes, tracked_states, without_labels
-from turnmill.subslot.knowledge import shipped_entries
-from turnmill.subslot.policy import rule_system
-from turnmill.subslot.retrieval import Index
-from turnmill.subslot.settings import SubslotSettings
-from turnmill.subslot.simulator import simulate
+from turnmill.simulation.dictation import user
+from turnmill.simulation.dictation.evaluation import game, outcomes, tracked_states, without_labels
+from turnmill.simulation.dictation.policy import rule_system
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import simulate
 
 Style = Literal["simpletod", "ubar", "ubar+"]
 

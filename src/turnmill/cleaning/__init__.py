@@ -1,1 +1,1 @@
-"""Normalization, filters, duplicates, splits and redundant turns."""
+"""Normalizing, filtering, removing duplicates and assigning splits. Start with `steps.py`."""

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnmill.cleaning.duplicates import originals
+from turnmill.cleaning.duplicates.search import originals
 from turnmill.cleaning.filters import FAULTS
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.splits import assign_splits

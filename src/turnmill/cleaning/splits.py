@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from turnmill.cleaning.columns import places
+from turnmill.cleaning.duplicates.signatures import Signatures
 from turnmill.cleaning.settings import CleanSettings
-from turnmill.cleaning.signatures import Signatures
 from turnmill.cleaning.tokens import mix
 from turnmill.corpus.records import SPLITS
 

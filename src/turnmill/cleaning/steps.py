@@ -10,12 +10,12 @@ import pyarrow as pa
 from msgspec import msgpack
 
 from turnmill.cleaning.columns import BATCH, Columns, pack_patch, patch
-from turnmill.cleaning.duplicates import BANDS, near_pairs
+from turnmill.cleaning.duplicates.search import BANDS, near_pairs
+from turnmill.cleaning.duplicates.signatures import Signatures, Stored, sign, to_file
 from turnmill.cleaning.filters import faults
 from turnmill.cleaning.normalize import normalize
 from turnmill.cleaning.plan import Plan, plans
 from turnmill.cleaning.settings import CleanSettings
-from turnmill.cleaning.signatures import Signatures, Stored, sign, to_file
 from turnmill.cleaning.splits import prefix_pairs
 from turnmill.cleaning.tokens import tokenize
 from turnmill.corpus.arrow import to_parquet, to_table

@@ -1,1 +1,1 @@
-"""The command line. Commands import what they need when they run."""
+"""The commands, which parse arguments and call the library. Start with `app.py`."""

@@ -37,7 +37,7 @@ def apply(
     with withholding():
         dialogues = api.apply(steps, file, domain=domain, model=model, key=secret, params=params)
         if to:
-            from turnmill.formats.export import format_name, lines
+            from turnmill.formats.writers.export import format_name, lines
 
             if format_name(to) == "xlsx" and sys.stdout.isatty():
                 raise TurnmillError("A workbook is not text: add `> FILE.xlsx`.")
@@ -45,7 +45,7 @@ def apply(
             pack = load_pack(domain or (own if own and own.exists() else "generic"))
             output = lines(dialogues, to, pack)
         else:
-            from turnmill.formats.plain import to_line
+            from turnmill.formats.corpora.plain import to_line
 
             output = map(to_line, dialogues)
         with progress("dialogues", beside_output=True) as advance:

@@ -15,8 +15,8 @@ def diff(
     import os
 
     from turnmill.cli.revisions import open_version
-    from turnmill.quality.changes import changes
-    from turnmill.quality.terminal import changes_lines, show, show_json
+    from turnmill.lineage.changes import changes
+    from turnmill.lineage.terminal import changes_lines, show, show_json
     from turnmill.tasks.table import NAMES
     from turnmill.workspace import Workspace
 

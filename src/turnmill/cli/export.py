@@ -32,7 +32,7 @@ def export(
     from turnmill.corpus.arrow import from_table, read_parquet
     from turnmill.corpus.records import SPLITS, Dialogue, Kind
     from turnmill.errors import TurnmillError
-    from turnmill.formats import export as exports
+    from turnmill.formats.writers import export as exports
     from turnmill.workspace import Workspace
 
     format = exports.format_name(format)

@@ -17,8 +17,8 @@ def report(
     import webbrowser
 
     from turnmill.errors import TurnmillError
+    from turnmill.lineage.terminal import results_lines, show, show_json
     from turnmill.quality.checks import read_results
-    from turnmill.quality.terminal import results_lines, show, show_json
     from turnmill.workspace import Workspace
 
     workspace = Workspace.find()

@@ -14,8 +14,8 @@ def review(
     import sys
     import webbrowser
 
-    from turnmill.review.desk import Desk
     from turnmill.review.server import listen
+    from turnmill.review.session import Desk
     from turnmill.workspace import Workspace
 
     desk = Desk(Workspace.find(), reviewer)

@@ -8,7 +8,7 @@ def score_reviewer() -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from turnmill.synthesis.measure import SOUND, measure_reviewer
+    from turnmill.synthesis.screen.measure import SOUND, measure_reviewer
     from turnmill.workspace import Workspace
 
     verdicts = measure_reviewer(Workspace.find(), DIALOGUES)

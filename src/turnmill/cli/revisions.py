@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from turnmill.errors import TurnmillError
-from turnmill.quality.versions import Version
+from turnmill.lineage.versions import Version
 from turnmill.workspace import Workspace
 
 

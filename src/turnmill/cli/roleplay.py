@@ -20,8 +20,8 @@ def roleplay(
     from turnmill.domains.pack import load_pack
     from turnmill.errors import TurnmillError
     from turnmill.llm.templates import Templates
-    from turnmill.synthesis.plans import SAMPLE
-    from turnmill.synthesis.roleplay import material
+    from turnmill.synthesis.generate.plans import SAMPLE
+    from turnmill.synthesis.generate.roleplay import material
     from turnmill.synthesis.sample import train_sample
     from turnmill.workspace import Workspace
 

@@ -43,9 +43,9 @@ def score(
 
     import json
 
-    from turnmill.annotator import assessment
     from turnmill.annotator.settings import AnnotateSettings
-    from turnmill.annotator.train import UNKNOWN
+    from turnmill.annotator.training.train import UNKNOWN
+    from turnmill.cli import assessment
     from turnmill.console import say
     from turnmill.errors import TurnmillError, withholding
     from turnmill.workspace import Workspace

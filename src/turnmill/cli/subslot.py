@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from turnmill.subslot.settings import SubslotSettings
+    from turnmill.simulation.dictation.settings import SubslotSettings
 
 app = typer.Typer(help="Simulate and track values given in pieces.", no_args_is_help=True)
 
@@ -28,8 +28,8 @@ ErrorRate = Annotated[
 
 def _settings(kinds: list[str] | None, count: int | None, **given: object) -> "SubslotSettings":
     from turnmill.section import validate
-    from turnmill.subslot.settings import SubslotSettings
-    from turnmill.subslot.simulator import PAPER_SIZES
+    from turnmill.simulation.dictation.settings import SubslotSettings
+    from turnmill.simulation.dictation.simulator import PAPER_SIZES
 
     sizes = {kind: count or PAPER_SIZES.get(kind, 0) for kind in kinds or PAPER_SIZES}
     options = {name: value for name, value in given.items() if value is not None}
@@ -51,8 +51,8 @@ def simulate(
     """Print labelled dialogues, each collecting one value, as lines of JSON."""
     import sys
 
-    from turnmill.formats.plain import to_line
-    from turnmill.subslot.simulator import simulate_all
+    from turnmill.formats.corpora.plain import to_line
+    from turnmill.simulation.dictation.simulator import simulate_all
 
     files = {"transitions": transitions, "templates": templates, "knowledge": knowledge}
     settings = _settings(kinds, count, error_rate=error_rate, **files)
@@ -78,7 +78,7 @@ def evaluate(
     from turnmill import api
     from turnmill.cli.score import print_scores
     from turnmill.errors import withholding
-    from turnmill.subslot.evaluation import score_tracker
+    from turnmill.simulation.dictation.evaluation import score_tracker
 
     files = {"transitions": transitions, "templates": templates, "knowledge": knowledge}
     settings = _settings(kinds, count, error_rate=error_rate, **files)
@@ -104,7 +104,7 @@ def estimate(
 
     from turnmill import api
     from turnmill.errors import withholding
-    from turnmill.subslot import automata
+    from turnmill.simulation.dictation import automata
 
     with withholding():
         tables = automata.estimate(each for file in files for each in api.apply("read", file))

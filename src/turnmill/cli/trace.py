@@ -13,8 +13,8 @@ def trace(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")] = False,
 ) -> None:
     """Tell one dialogue's story, kept or rejected, or what became of a source file."""
-    from turnmill.quality.terminal import fate_lines, show, show_json, story_lines
-    from turnmill.quality.trace import Fate, trace
+    from turnmill.lineage.terminal import fate_lines, show, show_json, story_lines
+    from turnmill.lineage.trace import Fate, trace
     from turnmill.tasks.table import NAMES
     from turnmill.workspace import Workspace
 

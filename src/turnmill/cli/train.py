@@ -30,7 +30,7 @@ def train(
 ) -> None:
     """Train an annotator on labelled files, and score it on a part that it did not see."""
     from turnmill.annotator.settings import TrainSettings
-    from turnmill.annotator.standalone import UNHURRIED, train_files
+    from turnmill.annotator.training.from_files import UNHURRIED, train_files
     from turnmill.cli.score import print_scores
     from turnmill.console import say
     from turnmill.domains.pack import load_pack

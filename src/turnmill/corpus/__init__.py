@@ -1,1 +1,1 @@
-"""Records, their edits, and the shards and ledgers that store them."""
+"""The records that every stage reads and writes, and their storage. Start with `records.py`."""

@@ -1,1 +1,1 @@
-"""Domain packs: all that Turnmill knows about one line of business."""
+"""Domain packs: what Turnmill knows of a line of business. Start with `pack.py`."""

@@ -5,9 +5,9 @@ from datetime import date
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Note, Turn, is_labelled, note, notes
-from turnmill.domains.dates import standard_amount, standard_time
 from turnmill.domains.pack import Pack
 from turnmill.domains.tables import Normalization
+from turnmill.language.dates import standard_amount, standard_time
 
 
 def standard_value(slot: str, value: str, tables: Normalization, today: date | None) -> str:

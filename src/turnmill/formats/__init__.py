@@ -1,1 +1,1 @@
-"""Readers for source files and writers for exports."""
+"""Reading sources and writing exports. Start with `read.py` and `writers/export.py`."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnmill.corpus.records import Turn
-from turnmill.formats.piece import BadRecord
+from turnmill.formats.chunks import BadRecord
 
 TURN_CHARACTERS = 10_000
 DIALOGUE_CHARACTERS = 100_000

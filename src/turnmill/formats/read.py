@@ -11,17 +11,17 @@ from msgspec.structs import replace
 from turnmill.corpus.records import Dialogue, Origin, Split
 from turnmill.errors import TurnmillError
 from turnmill.formats import limits
-from turnmill.formats.archives import DAMAGE, Allowance, Member, members
-from turnmill.formats.cutting import cut, skipped
-from turnmill.formats.objects import decode
-from turnmill.formats.piece import BadRecord, Call, Item, Options, Piece, Record, Unreadable
-from turnmill.formats.plain import Plain
+from turnmill.formats.chunks import BadRecord, Call, Item, Options, Piece, Record, Unreadable
+from turnmill.formats.containers.archives import DAMAGE, Allowance, Member, members
+from turnmill.formats.corpora.plain import Plain
+from turnmill.formats.detect import cut, skipped
+from turnmill.formats.readers.objects import decode
+from turnmill.formats.readers.transcripts import kept_notes
+from turnmill.formats.registry import CORPORA, read_record
 from turnmill.formats.roles import from_call
 from turnmill.formats.settings import Source
-from turnmill.formats.shapes import CORPORA, read_record
 from turnmill.formats.sources import SourceFile, skip_reason, source_files
 from turnmill.formats.spans import check_spans
-from turnmill.formats.transcripts import kept_notes
 
 __all__ = ["Piece", "Unreadable", "parse", "pieces", "read_source"]
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from turnmill.corpus.records import Dialogue, Note, Speaker, Turn, notes
-from turnmill.formats.piece import SPEAKER_NAME, BadRecord, Call
+from turnmill.formats.chunks import SPEAKER_NAME, BadRecord, Call
 from turnmill.formats.words import data, fold, listed
 
 ROLES: tuple[Speaker, Speaker] = ("system", "user")

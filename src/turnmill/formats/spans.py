@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from turnmill.corpus.records import Dialogue, Label, notes
-from turnmill.formats.piece import BadRecord
+from turnmill.formats.chunks import BadRecord
 
 
 def given(

@@ -1,1 +1,1 @@
-"""The client for OpenAI-compatible endpoints."""
+"""The client for model endpoints, with its cache and budget. Start with `client.py`."""

@@ -1,1 +1,1 @@
-"""Measures of labels, text and dialogue flow."""
+"""Measures of labels, texts and dialogue flow. Start with `labels.py`."""

@@ -1,1 +1,1 @@
-"""Finding personal data across a dialogue, and replacing it."""
+"""The anonymizer: view, find, link, decide and replace. Start with `anonymizer.py`."""

@@ -2,9 +2,9 @@
 
 import re
 
+from turnmill.language.spoken import DIGIT
 from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import NUMBER_WORD, either, opening
-from turnmill.subslot.spoken import DIGIT
 
 _WORDS = table("numbers")
 _LINK = either(_WORDS["amount_links"])

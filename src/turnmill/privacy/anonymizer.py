@@ -14,7 +14,8 @@ from turnmill.corpus.edits import Replacement, edit_turn, splice
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Label, Origin, Turn
 from turnmill.domains.pack import Pack
-from turnmill.privacy import name_model, side_doors
+from turnmill.language.spoken import Span
+from turnmill.privacy import metadata, name_model
 from turnmill.privacy.draft import Change, Draft
 from turnmill.privacy.finders import find_all, guess_names, signs, signs_of_names
 from turnmill.privacy.identifiers import conceal, find_in, find_known, worth_seeking
@@ -25,7 +26,6 @@ from turnmill.privacy.patterns import REMEMBERED, either
 from turnmill.privacy.placeholders import as_placeholders
 from turnmill.privacy.preflight import preflight
 from turnmill.privacy.settings import AnonymizeSettings
-from turnmill.subslot.spoken import Span
 
 LONGEST_TURN, LONGEST_DIALOGUE = 20_000, 500_000
 
@@ -58,7 +58,7 @@ class Anonymizer:
 
     def leftovers(self, dialogue: Dialogue) -> list[str]:
         """The kinds of personal data that a dialogue certainly holds outside known surrogates."""
-        fields = side_doors.fields(dialogue, self._personal, derived=False)
+        fields = metadata.fields(dialogue, self._personal, derived=False)
         changes = self._changes(dialogue, fields, strict=True)
         return sorted({each.kind for each in chain(*changes.values())})
 
@@ -75,7 +75,7 @@ class Anonymizer:
         return signs(text) | signs_of_names(text, self._guess(text, False))
 
     def _changes(
-        self, dialogue: Dialogue, fields: list[side_doors.Field] | None, strict: bool = False
+        self, dialogue: Dialogue, fields: list[metadata.Field] | None, strict: bool = False
     ) -> dict[int, list[Change]]:
         """What is to change in each turn and then in each field, in the order of the text."""
         settings = self._settings
@@ -115,7 +115,7 @@ class Anonymizer:
         return Outcome(Dialogue("", (), dialogue.kind, origin), "rejected", reason, detail)
 
     def _anonymized(self, dialogue: Dialogue) -> Outcome:
-        fields = side_doors.fields(dialogue, self._personal)
+        fields = metadata.fields(dialogue, self._personal)
         changes = self._changes(dialogue, fields)
         if self._settings.style == "placeholder":
             changes = as_placeholders(changes, dialogue)
@@ -131,7 +131,7 @@ class Anonymizer:
                 name = partial(self._conceal, known=worth_seeking(chain(*changes.values())))
         if fields is not None:
             found = {field: changes[at] for at, field in enumerate(fields, count) if at in changes}
-            dialogue, more = side_doors.rewrite(dialogue, found, self._personal, name)
+            dialogue, more = metadata.rewrite(dialogue, found, self._personal, name)
             edits += more
         return self._identified(dialogue, name, edits)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from turnmill.corpus.edits import Replacement, splice
+from turnmill.language.spoken import DIGIT, concatenate, find_runs, fold
 from turnmill.privacy.cues import cues
 from turnmill.privacy.draft import BLANK, Change, Draft, chance
 from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import NUMBER_WORD, either, plain
 from turnmill.privacy.symbols import ENGLISH, in_places, voice
-from turnmill.subslot.spoken import DIGIT, concatenate, find_runs, fold
 
 PATIENCE = 6
 

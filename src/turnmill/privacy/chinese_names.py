@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import rjieba
 
+from turnmill.language.spoken import Span
 from turnmill.privacy.lexicon import lexicon, table
 from turnmill.privacy.odds import COMMON_SURNAME, is_venue, may_begin, surname_at, weigh
 from turnmill.privacy.patterns import HAN, REMEMBERED, either, is_han, opening
-from turnmill.subslot.spoken import Span
 
 # The odds that a name needs after each kind of wording.
 INTRODUCED, LIKELY, POSSIBLE, CERTAIN = -14.0, -6.0, -2.5, 2.0

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from turnmill.corpus.records import Speaker
+from turnmill.language.spoken import Run
 from turnmill.privacy.cues import cues
 from turnmill.privacy.draft import NUMBER_BLANK, Draft, Sign
 from turnmill.privacy.lexicon import table
 from turnmill.privacy.numerals import LONG, Numbers, Said, likely_kind
 from turnmill.privacy.patterns import either
-from turnmill.subslot.spoken import Run
 
 # A request stays open for this many turns after the last word about it.
 PATIENCE = 7

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from turnmill.corpus.records import Speaker
-from turnmill.subslot.spoken import Span
+from turnmill.language.spoken import Span
 
 # Claimed text is blanked, so that later finders neither see it nor lose their offsets.
 BLANK, NUMBER_BLANK = "█", "▓"

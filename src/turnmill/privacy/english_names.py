@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from turnmill.language.spoken import Span
 from turnmill.privacy.lexicon import lexicon, table
 from turnmill.privacy.patterns import REMEMBERED, either, opening
-from turnmill.subslot.spoken import Span
 
 Name = tuple[Span, ...]
 """Where each of its words is."""

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from turnmill.language.spoken import Run, find_runs, join_runs
 from turnmill.privacy.draft import Change, Draft, Sign, chance
 from turnmill.privacy.english_names import (
     NOT_NAMES,
@@ -17,7 +18,6 @@ from turnmill.privacy.english_names import (
 )
 from turnmill.privacy.lexicon import lexicon, table
 from turnmill.privacy.symbols import Stand, voice
-from turnmill.subslot.spoken import Run, find_runs, join_runs
 
 # For how many turns a request waits for its answer, and a name for its spelling.
 PATIENCE, SPELLING_PATIENCE = 3, 6

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from turnmill.language.spoken import Span
 from turnmill.privacy import chinese_names, english_names
 from turnmill.privacy.addresses import addresses, replace_addresses
 from turnmill.privacy.births import BIRTH, replace_births
@@ -17,7 +18,6 @@ from turnmill.privacy.patterns import LATIN, REMEMBERED, is_han, plain
 from turnmill.privacy.renaming import replace_chinese_names
 from turnmill.privacy.renumbering import replace_numbers
 from turnmill.privacy.spelling import spells
-from turnmill.subslot.spoken import Span
 
 
 def find_all(draft: Draft) -> None:

@@ -3,9 +3,9 @@
 import re
 
 from turnmill.corpus.records import Dialogue, Label
+from turnmill.language.spoken import fold
 from turnmill.privacy.draft import BLANK, NUMBER_BLANK, NUMBER_KINDS, Change, Draft, blank
 from turnmill.privacy.settings import AnonymizeSettings
-from turnmill.subslot.spoken import fold
 
 # The simulators invent what these layers hold.
 INVENTED = ("piece", "collected", "personal")

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
+from turnmill.language.spoken import Span
 from turnmill.privacy.draft import Change, Draft, chance
 from turnmill.privacy.lexicon import lexicon, standard
 from turnmill.privacy.odds import surname_at
 from turnmill.privacy.patterns import is_han, plain
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.privacy.symbols import invent
-from turnmill.subslot.spoken import Span
 
 
 def _same_shape(draft: Draft, said: str) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from turnmill.errors import TurnmillError
-from turnmill.subslot.spoken import Span
+from turnmill.language.spoken import Span
 
 PERSON = (
     "PER",

@@ -6,13 +6,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from turnmill.language.spoken import DIGIT, Run, Span, concatenate, find_runs, join_runs
+from turnmill.language.zh.characters import surnames
+from turnmill.personal.values import PROVINCES, has_shape
 from turnmill.privacy.amounts import HARMLESS
 from turnmill.privacy.cues import announced, cues
 from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import NUMBER_WORD, REMEMBERED, either, plain
-from turnmill.subslot.characters import surnames
-from turnmill.subslot.spoken import DIGIT, Run, Span, concatenate, find_runs, join_runs
-from turnmill.subslot.values import PROVINCES, has_shape
 
 LONG = 7
 """From this many digits on, a number that is no amount, date or hotline identifies someone."""

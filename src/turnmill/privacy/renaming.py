@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from turnmill.corpus.records import Turn
+from turnmill.language.spoken import Span
+from turnmill.language.zh.descriptions import Style
 from turnmill.privacy.cast import Cast
 from turnmill.privacy.chinese_names import (
     FILLER,
@@ -33,8 +35,6 @@ from turnmill.privacy.spelling import (
     is_plausible,
     trimmed,
 )
-from turnmill.subslot.descriptions import Style
-from turnmill.subslot.spoken import Span
 from turnmill.subslot.tracker import follow
 
 # A name is still the topic for this many turns after the last word about it.

@@ -6,11 +6,11 @@ from itertools import chain
 from string import ascii_uppercase, digits
 
 from turnmill.corpus.records import Turn
+from turnmill.language.spoken import Run
 from turnmill.privacy.dictation import Secret, answers_something_else, in_turns, is_priced
 from turnmill.privacy.draft import Change, Draft, Sign
 from turnmill.privacy.numerals import LONG, Numbers, kind_by_shape, numbers
 from turnmill.privacy.symbols import RECALLED, Stand, fours, voice
-from turnmill.subslot.spoken import Run
 from turnmill.subslot.tracker import follow
 
 # The 345 of 345的5, which tells a symbol from others.

@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from turnmill.language.zh.characters import sounds_like
+from turnmill.language.zh.descriptions import Style, find_descriptions
+from turnmill.language.zh.knowledge import guess, resolve
+from turnmill.language.zh.shapes import RADICAL
 from turnmill.privacy.chinese_names import FILLER, TITLE, is_common_word, word_at
 from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import HAN, either
-from turnmill.subslot.characters import sounds_like
-from turnmill.subslot.descriptions import Style, find_descriptions
-from turnmill.subslot.knowledge import guess, resolve
-from turnmill.subslot.shapes import RADICAL
 
 # A turn of up to this many characters is an answer rather than talk.
 SHORT = 14

@@ -10,12 +10,12 @@ from string import digits
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import partial_ratio_alignment
 
+from turnmill.language.spoken import Run
+from turnmill.personal.values import PLATE_LETTERS, could_begin, id_check_digit, random_value
 from turnmill.privacy.draft import Draft, chance
 from turnmill.privacy.lexicon import table
 from turnmill.privacy.numerals import LONG, passes_luhn
 from turnmill.privacy.patterns import REMEMBERED
-from turnmill.subslot.spoken import Run
-from turnmill.subslot.values import PLATE_LETTERS, could_begin, id_check_digit, random_value
 
 # How many earlier values a piece is compared with. It keeps the work linear.
 RECALLED = 24

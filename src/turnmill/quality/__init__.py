@@ -1,1 +1,1 @@
-"""The quality gate, lineage and the report."""
+"""The gate and the report. Start with `gate/run.py`."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnmill.errors import TurnmillError
-from turnmill.quality.distributions import Comparison
+from turnmill.quality.gate.distributions import Comparison
 
 RESULTS_FILE = "results.json"
 EXAMPLES = 10

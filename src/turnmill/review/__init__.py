@@ -1,1 +1,1 @@
-"""People's decisions, and the page on which they make them."""
+"""The page on which people correct dialogues, and their decisions. Start with `session.py`."""

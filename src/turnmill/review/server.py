@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import msgspec
 
 from turnmill.errors import TurnmillError
-from turnmill.review.desk import Desk, Submission
+from turnmill.review.session import Desk, Submission
 
 PAGE = Path(__file__).parent / "page"
 FILES = {

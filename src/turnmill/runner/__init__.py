@@ -1,1 +1,1 @@
-"""What every stage shares: parallel work, the shard cache and the bookkeeping."""
+"""Cached work on shards, in processes or on Dask. Start with `job.py`."""

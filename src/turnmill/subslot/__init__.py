@@ -1,1 +1,1 @@
-"""Values that people give in pieces: simulators, character knowledge and the tracker."""
+"""Tracking values that people give in pieces. Start with `tracker.py`."""

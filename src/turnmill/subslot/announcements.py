@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from turnmill.subslot.characters import HAN
+from turnmill.language.lexicon import table
+from turnmill.language.spoken import DIGIT, find_runs, join_runs
+from turnmill.language.zh.characters import HAN
+from turnmill.personal.values import PROVINCES, could_begin, has_shape
 from turnmill.subslot.cues import find_cues, listed, mask, scan, symbols_of
-from turnmill.subslot.spoken import DIGIT, find_runs, join_runs
-from turnmill.subslot.tables import table
-from turnmill.subslot.values import PROVINCES, could_begin, has_shape
 
-_CHINESE, _ENGLISH = (re.compile("|".join(words)) for words in table("cues")["triggers"])
+_CHINESE, _ENGLISH = (re.compile("|".join(words)) for words in table("subslot/cues")["triggers"])
 _WHOLE_PLATE = re.compile(f"[{PROVINCES}][A-Z][ ·]?[A-Z0-9]{{5,6}}(?![A-Za-z0-9])")
 _LONG = rf"(?:{DIGIT}[ ,，-]?){{7}}|[{PROVINCES}][A-Z]"
 LONG_NUMBER = re.compile(_LONG)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from turnmill.subslot.characters import HAN
-from turnmill.subslot.plates import GLOSS, find_provinces
-from turnmill.subslot.spoken import DIGIT, Run, concatenate, find_runs, fold
-from turnmill.subslot.tables import table
+from turnmill.language.lexicon import table
+from turnmill.language.spoken import DIGIT, Run, concatenate, find_runs, fold
+from turnmill.language.zh.characters import HAN
+from turnmill.subslot.numbers.plates import GLOSS, find_provinces
 
-_CUES = table("cues")
+_CUES = table("subslot/cues")
 _NUMBER = "(?:[0-9]{1,2}|十?[一二两三四五六七八九]|十|one|two|three|four|five|six|seven|eight)"
 _NTH = f"(?:{'|'.join(_CUES['ordinals'])}|[0-9]{{1,2}}(?:st|nd|rd|th))"
 _MASK = "\0"

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, notes
+from turnmill.language.zh.descriptions import CLAUSE
+from turnmill.language.zh.knowledge import Files
+from turnmill.personal.values import KINDS, could_begin, has_shape
 from turnmill.subslot.announcements import (
     LONG_NUMBER,
     OPENING,
@@ -20,15 +23,12 @@ from turnmill.subslot.announcements import (
     whole_values,
 )
 from turnmill.subslot.cues import mask, scan, stance, symbols_of
-from turnmill.subslot.descriptions import CLAUSE
-from turnmill.subslot.dictation import Dictation
-from turnmill.subslot.knowledge import Files
 from turnmill.subslot.mentions import Tracked
-from turnmill.subslot.names import Naming
-from turnmill.subslot.readings import is_whole
-from turnmill.subslot.spelling import Spelling
-from turnmill.subslot.statements import split_names
-from turnmill.subslot.values import KINDS, could_begin, has_shape
+from turnmill.subslot.names.chinese import Naming
+from turnmill.subslot.names.latin import Spelling
+from turnmill.subslot.names.statements import split_names
+from turnmill.subslot.numbers.dictation import Dictation
+from turnmill.subslot.numbers.readings import is_whole
 
 # Nobody dictates in a turn this long, and the work on a turn grows faster than its length.
 LONGEST_TURN = 500

@@ -1,1 +1,1 @@
-"""Simulated and generated dialogues, and their screening."""
+"""The steps that ask a language model: generate, screen and rewrite. Start with `context.py`."""

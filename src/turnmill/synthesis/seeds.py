@@ -9,7 +9,7 @@ from turnmill.corpus.records import Dialogue, Label, exchanges
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Reply, Request
 from turnmill.llm.structured import read_json, schema_of
-from turnmill.synthesis.desk import Desk
+from turnmill.synthesis.context import Desk
 from turnmill.synthesis.transcript import numbered
 
 LAYERS = ("stage", "anomaly", "slot", "state")

@@ -1,0 +1,113 @@
+"""The labels that rest on decisions: clauses, entities, options and the state."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from turnmill.annotator.decisions import Procedure, Span
+from turnmill.annotator.decoding.clauses import split_turns
+from turnmill.annotator.decoding.intents import with_arguments
+from turnmill.annotator.decoding.linking import link
+from turnmill.annotator.model.label_schema import Inventory
+from turnmill.annotator.state.options import Option
+from turnmill.annotator.state.tracking import Snapshot, follow_state
+from turnmill.annotator.state.values import text_of
+from turnmill.corpus.records import Label, Turn, is_labelled, notes
+
+Found = list[dict[str, list[Label]]]
+"""Each turn's labels by layer. A blank among them has the confidence that none is missing."""
+
+
+class Said(NamedTuple):
+    """What each turn of a dialogue mentions and offers."""
+
+    mentions: list[list[Span]]
+    offered: list[list[Option]]
+
+
+def spans_of(found: Found, layer: str) -> list[list[Span]]:
+    return [
+        sorted(
+            Span(index, each.start or 0, each.end or 0, each.name, each.value, each.confidence or 0)
+            for each in labels.get(layer, ())
+            if each.name
+        )
+        for index, labels in enumerate(found)
+    ]
+
+
+def _relabel(found: Found, layer: str, spans: Iterator[tuple[Span, str]]) -> None:
+    """Replace a layer's labels by the same spans, with their groups."""
+    for labels in found:
+        labels[layer] = [each for each in labels[layer] if not each.name]
+    for (turn, start, end, name, text, confidence), group in spans:
+        found[turn][layer].append(Label(layer, "model", name, text, start, end, group, confidence))
+
+
+def _state_labels(
+    now: Snapshot, before: Mapping[str, list[str]], personal: Sequence[str]
+) -> Iterator[Label]:
+    for slot, values in now.slots.items():
+        texts = list(map(text_of, values))
+        gone = [old for old in before.get(slot, ()) if not any(old in text for text in texts)]
+        for value, text in zip(values, texts, strict=True):
+            yield Label(
+                "personal" if slot in personal else "state",
+                "model",
+                slot,
+                text,
+                confidence=min(piece.span.confidence for piece in value),
+                notes=notes(revised_from=gone[0] if gone and text not in before[slot] else None),
+            )
+    for field in now.chosen.fields if now.chosen else ():
+        yield Label("choice", "model", field.name, field.text, confidence=now.choice_confidence)
+    for layer in ("state", "personal", "choice"):
+        yield Label(layer, "model", confidence=now.confidence)
+
+
+def _judged(turn: Turn, labels: Mapping[str, list[Label]]) -> Turn:
+    """The turn with a stage and an anomaly: its own, or else those that were found."""
+    lacking = (labels.get(name, ()) for name in ("stage", "anomaly") if not is_labelled(turn, name))
+    return Turn(turn.speaker, turn.text, tuple(chain(turn.labels, *lacking)))
+
+
+def structure(
+    turns: Sequence[Turn], found: Found, said: Said, inventory: Inventory
+) -> Procedure[None]:
+    """Add the labels that rest on decisions to those that the heads found."""
+    if "question" in inventory.layers:
+        for index, label in (yield from split_turns(turns)):
+            found[index][label.layer].append(label)
+        for turn, labels in zip(turns, found, strict=True):
+            for layer in ("question", "statement") if turn.speaker == "system" else ():
+                labels[layer].append(Label(layer, "model"))
+    if {"entity", "triple"} & set(inventory.layers):
+        mentions, values = (
+            [span for spans in spans_of(found, layer) for span in spans]
+            for layer in ("entity", "triple")
+        )
+        for layer, links in zip(
+            ("entity", "triple"), (yield from link(turns, mentions, values)), strict=True
+        ):
+            weighed = (
+                (span._replace(confidence=min(span.confidence, confidence)), entity)
+                for span, entity, confidence in links
+            )
+            _relabel(found, layer, weighed)
+    if "intent" in inventory.layers:
+        latest = ""
+        for labels in found:
+            latest = next((e.group for e in reversed(labels["entity"]) if e.group), latest)
+            labels["intent"] = with_arguments(labels["intent"], latest)
+    fields = (
+        (f, str(each.number)) for offer in said.offered for each in offer for f in each.fields
+    )
+    _relabel(found, "option", fields)
+    _relabel(found, "slot", ((each, "") for own in said.mentions for each in own if each.end))
+    if "state" in inventory.layers:
+        before: dict[str, list[str]] = {}
+        states = yield from follow_state(list(map(_judged, turns, found)), *said, inventory.links)
+        for now in states:
+            for label in _state_labels(now, before, inventory.personal):
+                found[now.turn][label.layer].append(label)
+            before = {slot: list(map(text_of, values)) for slot, values in now.slots.items()}

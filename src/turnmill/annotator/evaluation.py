@@ -1,0 +1,129 @@
+"""Predicted dialogues against gold ones, on the turns and layers that the gold labels cover."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from turnmill.annotator.model.calibration import Outcomes, calibration_error
+from turnmill.annotator.training.examples import LAYERS
+from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
+from turnmill.metrics.labels import (
+    Extraction,
+    b_cubed,
+    exact_match,
+    joint_goal_accuracy,
+    micro_f1,
+    rename_entities,
+    triple_f1,
+)
+
+Pairs = Sequence[tuple[Dialogue, Dialogue]]
+"""Each gold dialogue, and the same turns with predicted labels."""
+Scores = dict[str, dict[str, float]]
+
+SINGLE = ("stage", "question", "statement", "anomaly")
+
+
+def _item(label: Label) -> Hashable:
+    """What must be equal for a label to be right."""
+    match label.layer:
+        case "act":
+            return label.name, note(label, "domain"), note(label, "slot"), label.value
+        case "intent":
+            return label.name
+        case "slot" | "entity" | "triple":
+            return label.name, label.value, label.start
+        case _:
+            return label.name, label.value.strip()
+
+
+def items(turn: Turn, name: str) -> set[Hashable]:
+    return set(map(_item, layer(turn, name)))
+
+
+def _turns(pairs: Pairs, name: str) -> Iterator[tuple[Turn, Turn]]:
+    for gold, predicted in pairs:
+        for pair in zip(gold.turns, predicted.turns, strict=True):
+            if is_labelled(pair[0], name):
+                yield pair
+
+
+def _layer_scores(name: str, turns: Sequence[tuple[Turn, Turn]]) -> dict[str, float]:
+    sets = [(items(gold, name), items(predicted, name)) for gold, predicted in turns]
+    scores = {"turns": len(sets), "exact": joint_goal_accuracy(sets)}
+    if name == "anomaly":
+        types = [[{each.name for each in layer(turn, name)} for turn in pair] for pair in turns]
+        scores["has_anomaly"] = exact_match((bool(g), bool(p)) for g, p in types)
+        scores["type"] = exact_match((g, p) for g, p in types)
+    return scores if name in SINGLE else scores | micro_f1(sets)._asdict()
+
+
+def _places(dialogue: Dialogue, name: str) -> dict[Hashable, str]:
+    """The entity of each mention or value, by where it stands."""
+    return {
+        (index, each.start, each.value): each.group
+        for index, turn in enumerate(dialogue.turns)
+        for each in layer(turn, name)
+    }
+
+
+def _extraction(dialogue: Dialogue) -> Extraction:
+    entities: dict[str, set[Hashable]] = defaultdict(set)
+    for place, entity in _places(dialogue, "entity").items():
+        entities[entity].add(place)
+    triples = {(e.group, e.name, e.value) for t in dialogue.turns for e in layer(t, "triple")}
+    return Extraction(entities, triples)
+
+
+def _extraction_scores(pairs: Pairs) -> dict[str, float]:
+    """Coreference and alignment are judged on the spans that both sides have."""
+    pairs = [pair for pair in pairs if any(is_labelled(turn, "triple") for turn in pair[0].turns)]
+    both = [(_extraction(gold), _extraction(predicted)) for gold, predicted in pairs]
+    clusters, owners = [], []
+    for number, (gold, predicted) in enumerate(pairs):
+        ours, theirs = _places(gold, "entity"), _places(predicted, "entity")
+        clusters += [((number, ours[at]), (number, theirs[at])) for at in ours if at in theirs]
+        names = rename_entities(*both[number])
+        ours, theirs = _places(gold, "triple"), _places(predicted, "triple")
+        owners += [(ours[at], names.get(theirs[at])) for at in ours if at in theirs]
+    scores = {"dialogues": len(pairs), "triple_f1": triple_f1(both).f1}
+    scores |= {"b_cubed": b_cubed(clusters).f1} if clusters else {}
+    return scores | ({"alignment": exact_match(owners)} if owners else {})
+
+
+def _revisions(pairs: Pairs, layers: Sequence[str]) -> dict[str, float]:
+    """What a person would have to change. A field is one layer of one turn."""
+    wrong = [
+        sum(items(g, name) != items(p, name) for name in layers for g, p in _turns([pair], name))
+        for pair in pairs
+    ]
+    return {
+        "dialogues": len(wrong),
+        "revision_rate": sum(map(bool, wrong)) / len(wrong),
+        "fields_revised": sum(wrong) / len(wrong),
+    }
+
+
+def outcomes(pairs: Pairs, name: str) -> Outcomes:
+    return [
+        (each.confidence, _item(each) in truth if each.name or each.value else not truth)
+        for gold, predicted in _turns(pairs, name)
+        for truth in [items(gold, name)]
+        for each in predicted.labels
+        if each.layer == name and each.confidence is not None
+    ]
+
+
+def score(pairs: Pairs) -> Scores:
+    """Measures by layer. A layer that no turn was given is left out, not counted as wrong."""
+    predicted = {each.layer for _, d in pairs for turn in d.turns for each in turn.labels}
+    scores: Scores = {}
+    for name in LAYERS:
+        if name in predicted and (turns := list(_turns(pairs, name))):
+            scores[name] = _layer_scores(name, turns)
+            if judged := outcomes(pairs, name):
+                scores[name]["calibration_error"] = calibration_error(judged)
+    if layers := list(scores):
+        if "triple" in scores:
+            scores["extraction"] = _extraction_scores(pairs)
+        scores["revision"] = _revisions(pairs, layers)
+    return {name: {k: round(v, 4) for k, v in each.items()} for name, each in scores.items()}

@@ -1,0 +1,1 @@
+"""The network, the linear models beside it, and a model's folder. Start with `network.py`."""

@@ -1,0 +1,147 @@
+"""Labelling dialogues with a trained model."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from turnmill.annotator.knowledge import repair_types
+from turnmill.annotator.model.calibration import IDENTITY, calibrated
+from turnmill.annotator.model.card import CARD, Card, model_pack, read_card
+from turnmill.annotator.settings import AnnotateSettings
+from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_labelled, layer
+from turnmill.domains.normalize import normalize
+from turnmill.domains.pack import Pack
+
+if TYPE_CHECKING:
+    from turnmill.annotator.decoding.structure import Found
+    from turnmill.annotator.model.network import Network
+
+GROUP_CHARACTERS = 25_000
+"""Text read at a time on a CPU. More finds more repeated turns, and takes more memory."""
+GPU_GROUPS = 32
+# The layers of each set depend on each other, so a source that gives one leaves the model no part.
+TIED = ({"question", "statement"},)
+DIALOGUE_WIDE = {"entity", "triple"}
+
+
+class Model(NamedTuple):
+    card: Card
+    pack: Pack
+    network: "Network"
+
+
+@lru_cache(maxsize=1)
+def _load(folder: Path, written: int, settings: AnnotateSettings) -> Model:
+    from turnmill.annotator.model.weights import load_network
+
+    card = read_card(folder)
+    return Model(card, model_pack(folder), load_network(folder, card, settings))
+
+
+def load_model(folder: Path, settings: AnnotateSettings) -> Model:
+    """Loaded once in a process, and again if it is trained anew."""
+    read_card(folder)
+    return _load(folder.resolve(), (folder / CARD).stat().st_mtime_ns, settings)
+
+
+def _groups(dialogues: Sequence[Dialogue], limit: int) -> Iterator[list[Sequence[Turn]]]:
+    group: list[Sequence[Turn]] = []
+    size = 0
+    for dialogue in dialogues:
+        if size >= limit:
+            yield group
+            group, size = [], 0
+        if dialogue.turns:
+            group.append(dialogue.turns)
+            size += sum(len(turn.text) + 1 for turn in dialogue.turns)
+    if group:
+        yield group
+
+
+def _predict(dialogues: Sequence[Dialogue], network: "Network") -> Iterator["Found"]:
+    from turnmill.annotator.decoding.labels import decode
+    from turnmill.annotator.model.encoder import halving
+
+    limit = GROUP_CHARACTERS * (GPU_GROUPS if next(network.context.parameters()).is_cuda else 1)
+    for group in _groups(dialogues, limit):
+        for part in halving(lambda batch: decode(network, batch), group):
+            yield from part
+
+
+def _share_stages(dialogue: Dialogue, found: "Found") -> None:
+    """Both turns of an exchange get one stage: a given one, or that of the turn that heard both."""
+    for system, user in exchanges(dialogue):
+        places = [index for index in (user, system) if index is not None]
+        given = [each for index in places for each in layer(dialogue.turns[index], "stage")]
+        stages = [Label("stage", "model", each.name, confidence=1.0) for each in given]
+        stages += [each for index in places for each in found[index].get("stage", ())]
+        for index in places:
+            found[index]["stage"] = stages[:1]
+
+
+def _take_dictated(dialogue: Dialogue, found: "Found", pack: Pack) -> None:
+    """Where the tracker joined a value from several pieces, the model has seen only the pieces."""
+    slots = {slot.personal: name for name, slot in pack.slots.items() if slot.personal}
+    dictated: dict[str, dict[str, str]] = {}
+    for turn, labels in zip(dialogue.turns, found, strict=True):
+        for each in layer(turn, "collected"):
+            if each.name in slots and each.value:
+                dictated.setdefault(slots[each.name], {})[each.group] = each.value
+        if labels.get("personal") and dictated:
+            labels["personal"] = [each for each in labels["personal"] if each.name not in dictated]
+            labels["personal"] += [
+                Label("personal", "rule", slot, value)
+                for slot, values in dictated.items()
+                for value in dict.fromkeys(values.values())
+            ]
+
+
+def _settle(name: str, labels: list[Label], card: Card) -> Iterator[Label]:
+    """The labels of a layer, or else its least confident blank, with calibrated confidence."""
+    filled = [each for each in labels if each.name or each.value]
+    if name == "slot":
+        filled = [e for e in filled if e.end and e.name not in card.inventory.unspanned]
+    blanks = (each for each in labels if not (each.name or each.value))
+    scale = card.calibration.get(name, IDENTITY)
+    for label in filled or sorted(blanks, key=lambda each: each.confidence or 0)[:1]:
+        known = label.confidence
+        yield label if known is None else replace(label, confidence=calibrated(known, scale))
+
+
+def _merge(dialogue: Dialogue, found: "Found", card: Card) -> Dialogue:
+    """Add the layers that each turn lacks."""
+    linked = any(is_labelled(turn, name) for turn in dialogue.turns for name in DIALOGUE_WIDE)
+    turns = []
+    for turn, labels in zip(dialogue.turns, found, strict=True):
+        held = {each.layer for each in turn.labels} | (DIALOGUE_WIDE if linked else set())
+        held = held.union(*(tied for tied in TIED if tied & held))
+        added = [
+            label
+            for name in card.inventory.layers
+            if name not in held and labels.get(name)
+            for label in _settle(name, labels[name], card)
+        ]
+        turns.append(Turn(turn.speaker, turn.text, (*turn.labels, *added)))
+    return replace(dialogue, turns=tuple(turns))
+
+
+def annotate(
+    dialogues: Sequence[Dialogue],
+    model: Path,
+    settings: AnnotateSettings = AnnotateSettings(),  # noqa: B008
+    pack: Pack | None = None,
+) -> list[Dialogue]:
+    """The dialogues with every layer that they lack and the model knows. No label is changed."""
+    card, own_pack, network = load_model(model, settings)
+    pack = pack or own_pack
+    predictions = _predict(dialogues, network)
+    annotated = []
+    for dialogue in dialogues:
+        found = next(predictions) if dialogue.turns else []
+        _share_stages(dialogue, found)
+        _take_dictated(dialogue, found, pack)
+        annotated.append(normalize(repair_types(_merge(dialogue, found, card), pack), pack))
+    return annotated

@@ -1,0 +1,1 @@
+"""Following slots through a dialogue. Start with `tracking.py`."""

@@ -1,0 +1,99 @@
+"""The decisions by which the state is followed, and what they go by."""
+
+from collections.abc import Sequence
+
+from turnmill.annotator.decisions import Decision, Row, Span
+from turnmill.annotator.state.values import Piece, Slots, Value
+from turnmill.annotator.wording import closing, grams, kind, neighbours
+from turnmill.corpus.records import Turn, layer, note
+from turnmill.language.dates import time_parts
+
+AROUND = 60
+"""How far from a mention words count. With no limit, a long turn would cost its square."""
+
+
+def _source(turns: Sequence[Turn], piece: Piece) -> str:
+    return piece.field or turns[piece.span.turn].speaker
+
+
+def _shape(text: str) -> str:
+    """How a value ends, which often tells its kind: a day, an hour, a place."""
+    return "0" if text[-1].isdigit() else text[-1]
+
+
+def _mood(turn: Turn, slot: str) -> str:
+    """The turn's anomaly, and whether it concerns the slot."""
+    return "".join(f"{each.name}:{note(each, 'slot') == slot}" for each in layer(turn, "anomaly"))
+
+
+def accept(
+    turns: Sequence[Turn], index: int, piece: Piece, slots: Slots, choosing: bool
+) -> Decision:
+    """Whether a mention, or a field of the chosen option, goes into the state."""
+    span, source = piece.span, _source(turns, piece)
+    slot, age = span.name, min((index - span.turn) // 2, 4)
+    held = slots.get(slot, [])
+    known = any(span.text in old.span.text for value in held for old in value)
+    mood, doubt = _mood(turns[index], slot), _mood(turns[span.turn], slot)
+    features = (
+        f"{slot}:{source}",
+        f"{bool(piece.field) or source}:age={0 if piece.field else age}",
+        f"mood={mood}:{bool(piece.field) or source}",
+        f"mood={mood}:{slot}:{age > 0}",
+        f"doubt={doubt}:{age}:{mood}",
+        f"{source}:filled={bool(held)}:{known}",
+    )
+    when = "field" if piece.field else f"{source}:{age > 0}"
+    cues = [f"{when}:{slot}", f"{when}:kind={kind(span.text)}", f"{when}:choosing={choosing}"]
+    others = (old for name, values in slots.items() if name != slot for v in values for old in v)
+    cues.append(f"{when}:elsewhere={any(old.span.text == span.text for old in others)}")
+    cues.append(f"{when}:chosen={any(old.field for value in held for old in value)}")
+    if when == "user:False":
+        cues += neighbours(turns[span.turn].text, span.start, span.end)
+        around = turns[index].text[max(span.start - AROUND, 0) : span.end + AROUND]
+        cues += (f"said={each}" for each in grams(around))
+    elif not piece.field:
+        cues += (f"{source}:answer={each}" for each in grams(turns[index].text[:AROUND]))
+        cues += (f"{source}:asked={each}" for each in grams(closing(turns[index - 1].text)))
+    return Decision("accept", index, [Row(span, Span(span.turn), features, cues)], [piece])
+
+
+def relate(turns: Sequence[Turn], index: int, old: Piece, new: Piece, whole: Value) -> Decision:
+    """How an accepted mention stands to an old piece, which is part of the value `whole`."""
+    sources = f"{_source(turns, old)}>{_source(turns, new)}"
+    first, second = old.span, new.span
+    together, mood = first.turn == second.turn, _mood(turns[index], first.name)
+    features = (
+        first.name,
+        sources,
+        f"{first.name}:{sources}:{together}",
+        f"together={together}:{together and min(second.start - first.end, 4)}",
+        f"inside={first.text in second.text}:{second.text in first.text}",
+        f"mood={mood}",
+        f"mood={mood}:{together}:{bool(new.field)}",
+        f"old={_shape(first.text)}:{new.field}",
+        f"new={_shape(second.text)}:{bool(new.field)}",
+        f"shapes={_shape(first.text)}:{_shape(second.text)}",
+        f"shared={first.text[0] == second.text[0]}:{first.text[-1] == second.text[-1]}",
+    )
+    kinds = f"{kind(first.text) or first.name}>{kind(time_parts(second.text)[0])}"
+    again = any(each.span.text in time_parts(second.text) for each in whole)
+    cues = [
+        f"kinds={kinds}",
+        f"kinds={kinds}:{together}:{bool(new.field)}",
+        f"kinds={kinds}:again={again}",
+        f"old={kind(first.text)}:{bool(new.field)}",
+        f"new={kind(second.text)}:{bool(new.field)}",
+    ]
+    if together and not new.field:
+        between = turns[first.turn].text[first.end : min(second.start, first.end + AROUND)]
+        cues += (f"between={each}" for each in grams(between))
+    elif not new.field:
+        cues += neighbours(turns[second.turn].text, second.start, second.end)
+    return Decision("relate", index, [Row(second, first, features, cues)], [(old, new)])
+
+
+def drop(turns: Sequence[Turn], index: int, piece: Piece, choosing: bool) -> Decision:
+    """Whether a piece leaves the state with nothing in its place."""
+    features = (f"{piece.span.name}:{_source(turns, piece)}", f"choosing={choosing}")
+    return Decision("drop", index, [Row(piece.span, Span(index - 1), features)], [piece])

@@ -1,0 +1,173 @@
+"""The training loop."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+import torch
+
+from turnmill.annotator.model.encoder import Encoder, halving, has_bf16, pick_device, pretrained
+from turnmill.annotator.model.label_schema import Inventory
+from turnmill.annotator.model.network import Network
+from turnmill.annotator.settings import TrainSettings
+from turnmill.annotator.training.loss import batch_loss
+from turnmill.annotator.training.targets import Lesson
+from turnmill.console import progress
+from turnmill.errors import TurnmillError
+
+HEAD_LEARNING_RATE = 1.5e-3
+WARM_UP = 0.08
+LOWEST_PACE = 0.2
+"""Lower layers know more of the language and less of the task, so they move more slowly."""
+SYNTHETIC_SHARE = 0.3
+"""Of the real text in an epoch, how much synthetic text goes with it."""
+LEAST_SYNTHETIC = 15_000
+VARIED = 0.6
+LATE_PASSES = 4
+LATE_PACE = 0.3
+
+
+def _size(lessons: Sequence[Lesson]) -> int:
+    return sum(map(len, {turn.text for lesson in lessons for turn in lesson.turns}))
+
+
+def _epochs(lessons: Sequence[Lesson], count: int, rng: Random) -> Iterator[Lesson]:
+    """Each epoch has all real lessons, and takes its turn at the synthetic ones.
+
+    Those grow fewer, so that where the two disagree the real ones have the last word.
+    """
+    real = [each for each in lessons if not each.synthetic]
+    synthetic = [each for each in lessons if each.synthetic]
+    allowed = max(SYNTHETIC_SHARE * _size(real), LEAST_SYNTHETIC)
+    share = allowed / max(_size(synthetic), 1)
+    rng.shuffle(synthetic)
+    for number in range(count):
+        waning = 2 - (2 * number + 1) / count if real else 1
+        taken = max(1, round(len(synthetic) * min(1, share * waning)))
+        epoch = real + synthetic[:taken]
+        synthetic = synthetic[taken:] + synthetic[:taken]
+        rng.shuffle(epoch)
+        yield from (each.varied(rng) if rng.random() < VARIED else each for each in epoch)
+
+
+def plan(lessons: Sequence[Lesson], settings: TrainSettings) -> list[list[Lesson]]:
+    """The batches of a whole run. Its length is set by text, not time, so that it repeats."""
+    batches: list[list[Lesson]] = [[]]
+    texts: set[str] = set()
+    size = total = 0
+    for lesson in _epochs(lessons, settings.epochs, Random(settings.seed)):
+        if total >= settings.max_characters:
+            break
+        if size >= settings.batch_characters or len(batches[-1]) >= settings.batch_characters / 10:
+            batches.append([])
+            texts, size = set(), 0
+        fresh = {turn.text for turn in lesson.turns} - texts
+        texts |= fresh
+        size += sum(map(len, fresh))
+        total += sum(map(len, fresh))
+        batches[-1].append(lesson)
+    return batches
+
+
+def _with_lora(backbone: Any, rank: int) -> Any:
+    try:
+        from peft import LoraConfig, get_peft_model
+    except ImportError:
+        raise TurnmillError("lora_rank needs PEFT: pip install 'turnmill[lora]'") from None
+    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+    # PEFT warns of the settings that it adjusts by itself, as for GPT-2.
+    with warnings.catch_warnings(action="ignore"):
+        return get_peft_model(backbone, config)
+
+
+def _depth(name: str) -> int:
+    """The number of the backbone's layer that a weight is in."""
+    return next((int(each) for each in name.split(".") if each.isdigit()), 0)
+
+
+class Descent:
+    """AdamW on fp32 copies of the backbone's weights, which themselves can then be bf16."""
+
+    def __init__(self, network: Network, rate: float, steps: int, pace: float) -> None:
+        tuned = [(name, each) for name, each in network.named_parameters() if each.requires_grad]
+        self.shared = [each for name, each in tuned if name.startswith("encoder.")]
+        self.own = [each for name, each in tuned if not name.startswith("encoder.")]
+        self.exact = [each.detach().to(torch.float32, copy=True) for each in self.shared]
+        self.gradients = list(map(torch.zeros_like, self.exact))
+        for exact, gradient in zip(self.exact, self.gradients, strict=True):
+            exact.grad = gradient
+        depths = [_depth(name) for name, _ in tuned if name.startswith("encoder.")]
+        groups: list[dict[str, Any]] = [
+            {
+                "params": [each for d, each in zip(depths, self.exact, strict=True) if d == depth],
+                "lr": rate * LOWEST_PACE ** (1 - (depth + 1) / (max(depths) + 1)),
+            }
+            for depth in sorted(set(depths))
+        ]
+        groups.append({"params": self.own})
+        self.optimizer = torch.optim.AdamW(groups, HEAD_LEARNING_RATE, (0.9, 0.98), fused=True)
+        self.schedule = torch.optim.lr_scheduler.LambdaLR(
+            self.optimizer,
+            lambda step: pace * min((step + 1) / (WARM_UP * steps + 1), 1 - step / steps),
+        )
+
+    @torch.no_grad()
+    def step(self) -> None:
+        for weight, gradient in zip(self.shared, self.gradients, strict=True):
+            if weight.grad is not None:
+                gradient.copy_(weight.grad)
+        torch.nn.utils.clip_grad_norm_([*self.exact, *self.own], 1.0)
+        self.optimizer.step()
+        self.schedule.step()
+        for weight, exact in zip(self.shared, self.exact, strict=True):
+            weight.copy_(exact)
+        for weight in (*self.shared, *self.own):
+            weight.grad = None
+
+
+def _descend(
+    network: Network, batches: Sequence[Sequence[Lesson]], settings: TrainSettings, pace: float = 1
+) -> None:
+    descent = Descent(network, settings.learning_rate, len(batches), pace)
+    network.train()
+    with progress("train", len(batches)) as advance:
+        for batch in batches:
+            halving(lambda part: batch_loss(network, part, settings.loss).backward(), batch)
+            descent.step()
+            advance(1)
+
+
+def fit(
+    lessons: Sequence[Lesson], inventory: Inventory, settings: TrainSettings
+) -> tuple[Network, Any]:
+    """The trained network, with any LoRA weights merged in, and its backbone's configuration."""
+    device = pick_device(settings.device)
+    bf16 = has_bf16(device)
+    torch.manual_seed(settings.seed)
+    backbone, config, tokenizer = pretrained(
+        settings.backbone, settings.layers, torch.bfloat16 if bf16 else torch.float32
+    )
+    # Words that training never sees stay comparable with those that it does.
+    backbone.get_input_embeddings().requires_grad_(False)
+    if settings.lora_rank:
+        backbone = _with_lora(backbone, settings.lora_rank)
+    network = Network(Encoder(backbone, tokenizer), inventory, settings.system_layers)
+    network.to(device)
+    network.bf16 = bf16
+    _descend(network, plan(lessons, settings), settings)
+    if settings.lora_rank:
+        network.encoder.backbone = backbone.merge_and_unload()
+    return network, config
+
+
+def fit_late(
+    network: Network, learnt: Sequence[Lesson], late: Sequence[Lesson], settings: TrainSettings
+) -> None:
+    """A short, gentle run on further lessons, among earlier ones lest those be forgotten."""
+    rng = Random(settings.seed)
+    earlier = rng.sample(learnt, min(2 * LATE_PASSES * len(late), len(learnt)))
+    brief = settings.model_copy(
+        update={"epochs": 1, "max_characters": settings.max_characters // 8}
+    )
+    _descend(network, plan([*earlier, *[*late] * LATE_PASSES], brief), settings, LATE_PACE)

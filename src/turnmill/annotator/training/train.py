@@ -1,0 +1,115 @@
+"""Training a model, calibrating it, and scoring it on dialogues that it did not see."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from msgspec.structs import replace
+
+from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score
+from turnmill.annotator.model.calibration import fit_scale
+from turnmill.annotator.model.card import CARD, PACK, Card, write_json
+from turnmill.annotator.predict import annotate
+from turnmill.annotator.settings import AnnotateSettings, TrainSettings
+from turnmill.annotator.training.examples import (
+    LAYERS,
+    act_examples,
+    for_scoring,
+    merge_excerpts,
+    unlabelled,
+)
+from turnmill.annotator.training.targets import prepare
+from turnmill.corpus.records import SYNTHETIC, Dialogue
+from turnmill.domains.pack import Pack
+from turnmill.errors import TurnmillError
+
+BACKBONES = {"zh": "google-bert/bert-base-chinese", "en": "google-bert/bert-base-uncased"}
+SCORES = "scores.json"
+MOST_SCORED = 1000
+FOLLOWERS = {"state": ("slot", "choice"), "question": ("statement",)}
+"""Layers that are learnt from the labels of another."""
+UNKNOWN = "Accuracy is unknown: no real labelled dialogue was held out of training."
+
+
+class NothingToLearnError(TurnmillError):
+    pass
+
+
+def predict(gold: Sequence[Dialogue], model: Path, settings: AnnotateSettings) -> Pairs:
+    """Each dialogue, with what the model makes of its bare text."""
+    return list(zip(gold, annotate(list(map(unlabelled, gold)), model, settings), strict=True))
+
+
+def _assess(held: Sequence[Dialogue], card: Card, folder: Path, settings: TrainSettings) -> Scores:
+    """Calibrate the stored model and score it."""
+    reading, held = AnnotateSettings(device=settings.device), held[:MOST_SCORED]
+    pairs = predict(held, folder, reading)
+    judged = {name: outcomes(pairs, name) for name in card.inventory.layers}
+    scales = {name: fit_scale(each) for name, each in judged.items() if each}
+    write_json(folder / CARD, replace(card, calibration=scales))
+    return score(predict(held, folder, reading))
+
+
+def _report(
+    examples: Sequence[Dialogue], held: Sequence[Dialogue], card: Card, scores: Scores
+) -> dict[str, Any]:
+    real = [each for each in examples if each.kind not in SYNTHETIC]
+    seen = {each.layer for dialogue in real for turn in dialogue.turns for each in turn.labels}
+    seen |= {follower for name in seen for follower in FOLLOWERS.get(name, ())}
+    layers = card.inventory.layers
+    counts = {"real": len(real), "synthetic": len(examples) - len(real), "held_out": len(held)}
+    return {
+        "backbone": card.backbone,
+        "dialogues": counts,
+        "layers": layers,
+        "synthetic_only": [name for name in layers if name not in seen],
+        "absent": [name for name in LAYERS if name not in layers],
+        "scores": scores,
+    } | ({} if scores else {"accuracy": UNKNOWN})
+
+
+def train(
+    examples: Sequence[Dialogue],
+    held: Sequence[Dialogue],
+    pack: Pack,
+    settings: TrainSettings,
+    folder: Path,
+    catch_up: bool = False,
+) -> dict[str, Any]:
+    """Write a model into `folder`, and return the content of its `scores.json`.
+
+    With `catch_up`, the model learns from the held dialogues too, once it has been scored on them.
+    """
+    examples, held = merge_excerpts(examples), merge_excerpts(for_scoring(held))
+    first = examples + act_examples(examples, pack)
+    lessons, inventory = prepare(first + held if catch_up else first)
+    if not inventory.layers:
+        raise NothingToLearnError("There is nothing to learn: the training labels are all blank.")
+
+    from turnmill.annotator.model.linear_ensemble import fit_opinions
+    from turnmill.annotator.model.weights import save_network
+    from turnmill.annotator.training.fitting import fit, fit_late
+
+    lessons, late = lessons[: len(first)], lessons[len(first) :]
+    backbone = settings.backbone or BACKBONES[pack.language]
+    network, config = fit(lessons, inventory, settings.model_copy(update={"backbone": backbone}))
+    network.opinions = fit_opinions(lessons, inventory)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    save_network(network, config, folder)
+    stored = pack.model_dump(mode="json", exclude_defaults=True)
+    (folder / PACK).write_text(yaml.safe_dump(stored, allow_unicode=True, sort_keys=False), "utf-8")
+    name = Path(backbone).name if Path(backbone).is_dir() else backbone
+    card = Card(inventory, name, settings.system_layers, list(network.opinions))
+    write_json(folder / CARD, card)
+
+    report = _report(examples, held, card, _assess(held, card, folder, settings) if held else {})
+    if late:
+        fit_late(network, lessons, late, settings)
+        refitted = fit_opinions(lessons + late, inventory)
+        network.opinions = {name: refitted[name] for name in card.linear}
+        save_network(network, config, folder)
+    report["held_out_learnt_after_scoring"] = bool(late)
+    write_json(folder / SCORES, report)
+    return report

@@ -1,0 +1,1 @@
+"""Finding copies of dialogues from small signatures. Start with `search.py`."""

@@ -1,0 +1,1 @@
+"""Removing redundant turns. Start with `removal.py`."""

@@ -1,0 +1,1 @@
+"""From bytes to rows and objects: archives, CSV, JSON, workbooks. Start with `archives.py`."""

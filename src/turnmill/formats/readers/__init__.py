@@ -1,0 +1,1 @@
+"""From rows, lines and objects to turns. Start with `tables.py`."""

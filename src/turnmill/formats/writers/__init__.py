@@ -1,0 +1,1 @@
+"""Exports for trainers and for people. Start with `export.py`."""

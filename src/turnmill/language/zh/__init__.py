@@ -1,0 +1,1 @@
+"""Chinese: characters, how people describe them, and names. Start with `characters.py`."""

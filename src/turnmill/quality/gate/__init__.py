@@ -1,0 +1,1 @@
+"""The checks that a corpus must pass to be released. Start with `run.py`."""

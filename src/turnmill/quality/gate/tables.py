@@ -1,0 +1,172 @@
+"""The flat tables that the suites check. `docs/quality.md` lists their columns."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import get_args
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from turnmill.cleaning.duplicates.search import content_keys
+from turnmill.corpus.records import SPLITS, SYNTHETIC, Dialogue, Kind, note
+from turnmill.domains.pack import Pack
+from turnmill.lineage.manifests import MADE
+from turnmill.privacy.anonymizer import Anonymizer
+from turnmill.quality.gate.distributions import Comparison, explain
+from turnmill.quality.profile import is_finished
+
+DIALOGUES = pa.schema(
+    {
+        **dict.fromkeys(["id", "file", "kind", "split", "date"], pa.string()),
+        **dict.fromkeys(["from_source", "excerpt", "finished"], pa.bool_()),
+        **dict.fromkeys(["turns", "user_turns", "characters", "repeats", "anomalies"], pa.int32()),
+        "leftovers": pa.string(),
+        "content": pa.string(),
+    }
+)
+
+
+def dialogue_table(
+    table: pa.Table, dialogues: Sequence[Dialogue], pack: Pack, anonymizer: Anonymizer
+) -> pa.Table:
+    """A row for each dialogue, with no text: the gate holds these for the whole corpus."""
+    rows = [
+        (
+            *(each.id, each.origin.file, each.kind, each.split, each.date),
+            each.kind not in SYNTHETIC or each.origin.file not in MADE,
+            bool(note(each, "excerpt")),
+            is_finished(each, pack),
+            len(each.turns),
+            sum(turn.speaker == "user" for turn in each.turns),
+            sum(len(turn.text) for turn in each.turns),
+            sum(a.speaker == b.speaker for a, b in pairwise(each.turns)),
+            sum(any(x.layer == "anomaly" and x.name for x in turn.labels) for turn in each.turns),
+            ", ".join(sorted(set(anonymizer.leftovers(each)))),
+            content,
+        )
+        for each, content in zip(dialogues, content_keys(table), strict=True)
+    ]
+    return pa.table(list(map(list, zip(*rows, strict=True))), schema=DIALOGUES)
+
+
+def with_leaks(dialogues: pa.Table) -> pa.Table:
+    """Add `leaks`: whether a dialogue with the same content is in another split."""
+    splits = dialogues.group_by("content").aggregate([("split", "count_distinct")])
+    shared = splits.filter(pc.field("split_count_distinct") > 1)["content"]
+    return dialogues.append_column("leaks", pc.is_in(dialogues["content"], shared))
+
+
+def corpus_table(dialogues: pa.Table, source_records: int) -> pa.Table:
+    """One row, on the mix of sources."""
+    kinds = Counter(dialogues["kind"].to_pylist())
+    splits = Counter(dialogues["split"].to_pylist())
+    from_sources = dialogues.filter(pc.field("from_source")).num_rows
+    generated = dialogues.filter(~pc.field("from_source") & (pc.field("kind") == "llm")).num_rows
+    size = dialogues.num_rows
+    row: dict[str, float | None] = {
+        "dialogues": size,
+        "source_records": source_records,
+        "from_sources": from_sources,
+        "kept_share": from_sources / source_records if source_records else None,
+        "generated": generated,
+        "generated_share": generated / (generated + from_sources or 1),
+        **{f"{kind}_share": kinds[kind] / (size or 1) for kind in get_args(Kind)},
+        **{str(split): splits[split] for split in SPLITS},
+    }
+    return pa.Table.from_pylist([row])
+
+
+def distribution_table(comparisons: Sequence[Comparison]) -> pa.Table:
+    """A row for each measure of each comparison. `within` is null where nothing was judged."""
+    within = {"passed": True, "shifted": True, "accepted": True, "differs": False}
+    texts = ("subject", "reference", "measure", "status")
+    columns = {
+        "id": pa.array(map(explain, comparisons), pa.string()),
+        **{n: pa.array([getattr(c, n) for c in comparisons], pa.string()) for n in texts},
+        "distance": pa.array([each.distance for each in comparisons], pa.float64()),
+        "allowed": pa.array([each.allowed for each in comparisons], pa.float64()),
+        "within": pa.array([within.get(each.status) for each in comparisons], pa.bool_()),
+    }
+    return pa.table(columns)
+
+
+def _unnest(lists: pa.ListArray) -> tuple[pa.StructArray, pa.Array, pa.Array]:
+    """The items of all lists, with the list that each is in, and its place there."""
+    items, parents = lists.flatten(), pc.list_parent_indices(lists)
+    starts = pc.subtract(lists.offsets, lists.offsets[0]).take(parents)
+    return items, parents, pc.subtract(pa.arange(0, len(items)), starts)
+
+
+def turn_table(dialogues: pa.Table) -> pa.Table:
+    """A row for each turn. Its `labels` column is nested, and is for `label_table` alone."""
+    turns, parents, places = _unnest(dialogues["turns"].combine_chunks())
+    text = turns.field("text")
+    return pa.table(
+        {
+            **{name: dialogues[name].take(parents) for name in ("id", "kind", "split")},
+            "turn": places,
+            "speaker": turns.field("speaker"),
+            "text": text,
+            "characters": pc.utf8_length(pc.utf8_trim_whitespace(text)),
+            "labels": turns.field("labels"),
+        }
+    )
+
+
+def label_table(turns: pa.Table, pack: Pack) -> pa.Table:
+    """A row for each label of a turn."""
+    labels, parents, _ = _unnest(turns["labels"].combine_chunks())
+    fields = ("layer", "origin", "name", "value", "start", "end", "confidence")
+    table = pa.table(
+        {name: turns[name].take(parents) for name in ("id", "kind", "turn", "speaker")}
+        | {name: labels.field(name) for name in fields}
+    )
+    table = table.append_column("span_matches", _spans_match(labels, parents, turns["text"]))
+    return table.append_column("in_pack", _in_pack(table, pack))
+
+
+def _spans_match(labels: pa.StructArray, parents: pa.Array, text: pa.ChunkedArray) -> pa.Array:
+    """Null for a label with no span."""
+    spanned = pc.or_(labels.field("start").is_valid(), labels.field("end").is_valid())
+    texts = text.to_pylist()
+    columns = (parents, labels.field("start"), labels.field("end"), labels.field("value"))
+    matches = [
+        None not in (start, end)
+        and 0 <= start <= end <= len(texts[turn])
+        and texts[turn][start:end] == value
+        for turn, start, end, value in zip(
+            *(each.filter(spanned).to_pylist() for each in columns), strict=True
+        )
+    ]
+    nulls = pa.nulls(len(labels), pa.bool_())
+    return pc.replace_with_mask(nulls, spanned, pa.array(matches, pa.bool_()))
+
+
+def vocabularies(pack: Pack) -> dict[str, Collection[str]]:
+    """The names that each layer may use. A layer for which the pack lists none is free."""
+    slots = pack.slots if any(not each.personal for each in pack.slots.values()) else ()
+    attributes = [name for each in pack.entities.values() for name in each.attributes]
+    names: dict[str, Collection[str]] = {
+        "stage": pack.stages,
+        "act": pack.acts,
+        "anomaly": pack.anomalies,
+        "control": pack.controls,
+        "slot": slots,
+        "state": slots,
+        "personal": [name for name, each in pack.slots.items() if each.personal],
+        "intent": [name for each in pack.intents.values() for name in each],
+        "entity": pack.entities,
+        "triple": [*attributes, *pack.user_attributes],
+    }
+    return {layer: known for layer, known in names.items() if known}
+
+
+def _in_pack(labels: pa.Table, pack: Pack) -> pa.ChunkedArray:
+    """Null for a blank, a label of a free layer, and a user's act, which packs do not list."""
+    layer, name, known = labels["layer"], labels["name"], vocabularies(pack)
+    pairs = [f"{each}:{word}" for each, words in known.items() for word in words]
+    listed = pc.is_in(pc.binary_join_element_wise(layer, name, ":"), pa.array(pairs, pa.string()))
+    bound = pc.and_(pc.is_in(layer, pa.array(known, pa.string())), pc.not_equal(name, ""))
+    user_act = pc.and_(pc.equal(layer, "act"), pc.equal(labels["speaker"], "user"))
+    return pc.if_else(pc.and_not(bound, user_act), listed, None)

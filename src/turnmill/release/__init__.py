@@ -1,0 +1,1 @@
+"""The files of a release, with its data card. Start with `files.py`."""

@@ -1,0 +1,1 @@
+"""Labelled dialogues, played out by rule. Start with `scripted.py`."""

@@ -1,0 +1,1 @@
+"""Simulated calls that collect a value in pieces. Start with `simulator.py`."""

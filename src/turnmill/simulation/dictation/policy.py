@@ -1,0 +1,45 @@
+"""A whole system made of the tracker and a few rules, to play against the simulated user."""
+
+from collections.abc import Sequence
+from random import Random
+
+from turnmill.corpus.records import Turn
+from turnmill.language.zh.knowledge import Files
+from turnmill.personal.values import has_shape
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.dictation.simulator import system_phrase
+from turnmill.simulation.dictation.speech import Voice
+from turnmill.simulation.dictation.user import Reply
+from turnmill.subslot.cues import stance
+from turnmill.subslot.tracker import Tracker
+
+_SETTINGS = SubslotSettings()
+
+
+def _action(kind: str, state: str, before: str, turns: Sequence[Turn]) -> str:
+    if not state:
+        return "request"
+    # Two characters that came one by one may be the start of a name.
+    is_short = kind == "name" and len(state) < 3 and not any(state in t.text for t in turns[1::2])
+    is_whole = len(state) > 1 if kind == "name" else has_shape(kind, state)
+    answer = stance(turns[-1].text) if state == before else ""
+    if answer == "wrong":
+        return "req_correct"
+    if state == before and is_whole and state in turns[-2].text and (answer or len(turns) > 12):
+        return "req_more" if is_short and len(turns) < 10 else "bye"
+    if answer == "agree" and not is_whole:
+        return "req_more"
+    return "explicit_confirm" if is_whole else "implicit_confirm"
+
+
+def rule_system(kind: str, turns: Sequence[Turn], files: Files = ()) -> Reply:
+    """Read back what is new, ask to confirm a value that looks whole, and end once it is agreed."""
+    tracker, before = Tracker(files), ""
+    for turn in turns:
+        before = tracker.value(kind) if turn.speaker == "user" else before
+        tracker.hear(turn)
+    state = tracker.value(kind)
+    reply = Reply(_action(kind, state, before, turns), state)
+    voice = Voice(kind, Random(len(turns)), _SETTINGS)
+    text = voice.turn("system", reply.action, state, system_phrase(reply, voice)).text
+    return reply._replace(text=text)

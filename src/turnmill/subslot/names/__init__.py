@@ -1,0 +1,1 @@
+"""Following a name that is said, spelled and corrected. Start with `chinese.py`."""

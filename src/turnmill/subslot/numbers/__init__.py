@@ -1,0 +1,1 @@
+"""Following a value that is dictated symbol by symbol. Start with `dictation.py`."""

@@ -1,0 +1,1 @@
+"""Having a model write dialogues from plans. Start with `generation.py`."""

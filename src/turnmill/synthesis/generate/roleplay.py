@@ -1,0 +1,20 @@
+"""Protocols and goal cards for people who play the agent and the customer."""
+
+from collections.abc import Sequence
+
+from turnmill.corpus.records import Dialogue
+from turnmill.llm.templates import Templates
+from turnmill.synthesis.generate.plans import Planner
+
+
+def material(
+    templates: Templates, real: Sequence[Dialogue], cards: int, seed: int
+) -> dict[str, str]:
+    """Markdown files by name, in the pack's language. The cards are plans like `generate`'s."""
+    planner = Planner(real, templates.pack, seed)
+    plans = [planner.plan(number) for number in range(cards)]
+    language = templates.pack.language
+    return {
+        f"{name}.md": templates.text(f"roleplay/{name}.{language}", plans=plans) + "\n"
+        for name in ("agent", "customer", "cards")
+    }
