@@ -1,4 +1,4 @@
-"""Build `privacy/data/names.json.gz`, the model that tells names from other words.
+"""Build `language/data/names.json.gz`, the model that tells names from other words.
 
     pip install jieba faker cpca opencc-python-reimplemented
     python scripts/build_name_model.py
@@ -29,8 +29,9 @@ from faker.providers.address import zh_CN as chinese_places
 from faker.providers.person import en, en_GB, en_IN, en_US, es_MX, zh_CN
 from transformers import AutoTokenizer, pipeline
 
+from turnmill.language.names import NAMES
 from turnmill.language.zh.characters import surnames as ranking
-from turnmill.privacy.lexicon import MODEL, SIMPLIFIED
+from turnmill.privacy.lexicon import SIMPLIFIED
 
 SEEDS = yaml.safe_load(Path(__file__).with_name("name_seeds.yaml").read_bytes())
 PERSON_TAGS = ("nr", "nrfg", "nrt")
@@ -198,5 +199,5 @@ def by_cost(table: Shares) -> dict[str, str]:
 
 if __name__ == "__main__":
     model = json.dumps(chinese() | english(), ensure_ascii=False, sort_keys=True)
-    MODEL.write_bytes(gzip.compress(model.encode(), mtime=0))
+    NAMES.write_bytes(gzip.compress(model.encode(), mtime=0))
     SIMPLIFIED.write_text(simplified(), "utf-8")

@@ -1,14 +1,14 @@
 """Read the sources and replace personal data. They are one stage, so raw text is never stored."""
 
 from turnmill.errors import withholding
-from turnmill.privacy.preflight import preflight
+from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.runner.job import Job
 from turnmill.tasks.intake import Intake, take_in
 
 
 def run(job: Job) -> None:
     root, key = job.workspace.root, job.workspace.key
-    settings = preflight(job.params.anonymize, root)
+    settings = anonymizer_of(job.workspace).settings
     with withholding():
         intake = Intake(job.params.sources, root, settings, key, job.pack)
         calls = ((bundle, settings, key, job.pack) for bundle in intake.bundles())

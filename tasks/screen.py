@@ -6,7 +6,7 @@ from typing import Any
 
 from turnmill.corpus.shards import Shard, pack_outcomes
 from turnmill.llm.client import NO_ENDPOINT
-from turnmill.privacy.preflight import preflight
+from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.review.decisions import Decisions, load_decisions
 from turnmill.runner.job import Files, Job
 from turnmill.synthesis.context import open_desk
@@ -28,7 +28,7 @@ def run(job: Job) -> None:
     common = (
         params.screen,
         job.pack,
-        preflight(params.anonymize, job.workspace.root),
+        anonymizer_of(job.workspace).settings,
         job.workspace.key,
     )
     calls = [(*each, *common) for each, is_needed in zip(shards, needed, strict=True) if is_needed]

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnmill.corpus.edits import Replacement, edit_turn, join_turns, rewrite_turn, rewrite_values
-from turnmill.corpus.records import Dialogue, Label, Turn, notes
+from turnmill.corpus.edits import Replacement, edit_turn, join_turns, rewrite_turn
+from turnmill.corpus.records import Label, Turn
 
 TEXTS = st.text("ab我你😀 ", min_size=1, max_size=12)
 
@@ -47,11 +47,3 @@ def test_spans_match_their_text_after_any_rewrite_and_join(old, new, data):
     [label] = joined.labels
     assert joined.text == f"{old}，{new}"
     assert label.start is None or joined.text[label.start : label.end] == label.value
-
-
-def test_values_without_a_span_and_notes_are_rewritten():
-    state = Label("state", "given", "city", "a", notes=notes(normalized="b"))
-    turn = Turn("user", "a", (*spanned("a", 0, 1).labels, state))
-    after = rewrite_values(Dialogue("d", (turn,), notes=notes(agent="c")), str.upper)
-    span, state = after.turns[0].labels
-    assert [span.value, state.value, state.notes[0].value, after.notes[0].value] == list("aABC")

@@ -4,9 +4,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from turnmill.cleaning.columns import Columns, matches
-from turnmill.cleaning.lexicon import any_of, tag
+from turnmill.cleaning.lexicon import any_of
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.tokens import Tokens
+from turnmill.language.noise import tag
 
 # By code, with the ledger's detail. The first that applies is the reason.
 FAULTS = (

@@ -27,8 +27,3 @@ def any_of(file: str, *names: str) -> str:
 def listed(file: str, name: str) -> tuple[str, ...]:
     """The words of a list that holds no patterns."""
     return tuple(_lists(file)[name].replace("|", " ").split())
-
-
-def tag(name: str) -> str:
-    """A pattern for an entry of a noise list in brackets: [noise], <unk>, （笑）."""
-    return rf" ?[\[<(（【] ?{any_of('noise', name)} ?[\]>)）】]"

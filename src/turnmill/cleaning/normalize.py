@@ -1,26 +1,23 @@
 """Tidying a dialogue's text: characters, spaces, recognizer tags, loops and segments."""
 
-import html
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import eq
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from turnmill.cleaning.columns import Columns, code_points, matches
-from turnmill.cleaning.lexicon import HAN, NUMERALS, any_of, tag
+from turnmill.cleaning.lexicon import NUMERALS, any_of
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.turns import absorb, edit, merge
 from turnmill.corpus.edits import Replacement, edit_turn
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Turn
+from turnmill.language.noise import rules
 
 LOOP_REPEATS = 4
 LOOP_CHARACTERS = 20
@@ -28,40 +25,6 @@ LONGEST_LINE = 200
 LOOP = re.compile(rf"(.{{1,{LONGEST_LINE}}}?)\1{{{LOOP_REPEATS - 1},}}")
 # 0000, 八八八八 and zero zero zero zero are dictated, not looped.
 NUMBER = re.compile(rf"(?:[{NUMERALS}x\W_]|oh|{any_of('speech', 'numbers')}\b)*+", re.IGNORECASE)
-INVISIBLE = "\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
-ODD_SPACE = "\t-\r\xa0\u2000-\u200a\u2028\u2029\u202f\u3000"
-# Full-width letters and digits, radicals and compatibility forms of characters, and accents
-# stored apart from their letter. NFKC on the whole text would turn ，！？ into ASCII too.
-VARIANTS = "[０-９Ａ-Ｚａ-ｚ\u2f00-\u2fd5\uf900-\ufad9]+|[a-z][\u0300-\u036f]+"
-
-
-class Rule(NamedTuple):
-    """`rewrite` is given the pattern's group, if it has one, or else all that it matches."""
-
-    reason: str
-    pattern: re.Pattern[str]
-    rewrite: Callable[[str], str]
-
-
-@cache
-def _rules() -> tuple[Rule, ...]:
-    credit = rf"(?:^|[。！？，]|[.!?{HAN}] )((?:{any_of('noise', 'credits')}(?:[。！，.!, ]+|$))+)"
-    rules: list[tuple[str, str, Callable[[str], str]]] = [
-        ("markup", any_of("noise", "breaks"), lambda _: " "),
-        ("markup", any_of("noise", "styles"), lambda _: ""),
-        ("markup", "&(?:amp|lt|gt|quot|apos|nbsp|#39);", html.unescape),
-        ("characters", f"[{INVISIBLE}]+", lambda _: ""),
-        ("characters", VARIANTS, lambda text: unicodedata.normalize("NFKC", text)),
-        ("unintelligible", tag("unintelligible"), lambda _: ""),
-        # <|zh|><|NEUTRAL|>
-        ("recognizer_tag", tag("sounds") + r"|<\|[a-z0-9_.]{1,24}\|>|[♪♫]+", lambda _: ""),
-        ("subtitle_credit", credit, lambda _: ""),
-        ("spaces", f"[ {ODD_SPACE}]{{2,}}|[{ODD_SPACE}]", lambda _: " "),
-        ("spaces", "^ | $", lambda _: ""),
-        # 我 想 查 话费
-        ("spaces", f"^(?:[{HAN}]{{1,2}} ){{3,}}[{HAN}]{{1,2}}$", lambda t: t.replace(" ", "")),
-    ]
-    return tuple(Rule(reason, re.compile(text, re.I), change) for reason, text, change in rules)
 
 
 def _may_loop(columns: Columns) -> np.ndarray:
@@ -82,7 +45,7 @@ def _may_loop(columns: Columns) -> np.ndarray:
 
 def _untidy(columns: Columns) -> tuple[np.ndarray, np.ndarray]:
     """The turns that a rule may change, and the rows of all dialogues that may need an edit."""
-    marked = matches(columns.texts, "|".join(rule.pattern.pattern for rule in _rules()))
+    marked = matches(columns.texts, "|".join(rule.pattern.pattern for rule in rules()))
     sizes = pc.binary_length(columns.texts).to_numpy()
     suspect = marked | (sizes == 0) | _may_loop(columns)
     suspect[1:] |= columns.sides[1:] == columns.sides[:-1]
@@ -97,16 +60,10 @@ def _apply_rules(turn: Turn, index: int, edits: list[Edit]) -> Turn:
     before, reasons = turn.text, Counter[str]()
     for _ in range(3):
         count = reasons.total()
-        for reason, pattern, rewrite in _rules():
-            found = (
-                (m.span(pattern.groups), m[pattern.groups]) for m in pattern.finditer(turn.text)
-            )
-            changes = [
-                Replacement(*span, new) for span, old in found if (new := rewrite(old)) != old
-            ]
-            if changes:
+        for rule in rules():
+            if changes := rule.replacements(turn.text):
                 turn = edit_turn(turn, changes)
-                reasons[reason] += len(changes)
+                reasons[rule.reason] += len(changes)
         if count == reasons.total():
             break
     if len(reasons) > 1:

@@ -1,13 +1,13 @@
 """The one way to change text: spans move with it, and their values follow."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from turnmill.corpus.records import Dialogue, Label, Note, Turn
+from turnmill.corpus.records import Label, Turn
 
 
 class Replacement(NamedTuple):
@@ -76,28 +76,3 @@ def join_turns(first: Turn, second: Turn, separator: str = "") -> Turn:
     """One turn with the text and the labels of both."""
     second = edit_turn(second, [Replacement(0, 0, first.text + separator)])
     return Turn(first.speaker, second.text, tuple(dict.fromkeys(first.labels + second.labels)))
-
-
-def rewrite_values(dialogue: Dialogue, rewrite: Callable[[str], str]) -> Dialogue:
-    """Rewrite the label text that no span ties to a turn: values without a span, and all notes."""
-
-    def renote(notes: tuple[Note, ...]) -> tuple[Note, ...]:
-        return tuple(Note(each.name, rewrite(each.value)) for each in notes)
-
-    def relabel(labels: tuple[Label, ...]) -> tuple[Label, ...]:
-        return tuple(
-            replace(
-                each,
-                value=rewrite(each.value) if each.value and each.start is None else each.value,
-                notes=renote(each.notes),
-            )
-            for each in labels
-        )
-
-    turns = tuple(
-        replace(turn, labels=relabel(turn.labels)) if turn.labels else turn
-        for turn in dialogue.turns
-    )
-    return replace(
-        dialogue, turns=turns, labels=relabel(dialogue.labels), notes=renote(dialogue.notes)
-    )

@@ -1,5 +1,12 @@
-"""Word lists and tables, which are files in the `data/` folder of the package that owns them."""
+"""The one loader of word lists and tables.
 
+A word list is a YAML string whose entries are parted by line breaks or by `|`. An entry is a word
+or a regular expression. Each language keeps its lists in `language/<code>/data/<topic>.yaml`.
+
+Give these functions their file's name as a literal: that is how a stage's fingerprint finds it.
+"""
+
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -8,10 +15,14 @@ from typing import Any
 import yaml
 
 ROOT = Path(__file__).parents[1]
+LANGUAGES = tuple(sorted(each.parent.name for each in ROOT.glob("language/*/data")))
+
+# An escape, a character class, or any other one character.
+_ATOM = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|.", re.DOTALL)
 
 
 def data_file(name: str) -> Path:
-    """`subslot/cues.yaml` is `subslot/data/cues.yaml`. Fingerprints need the name as a literal."""
+    """`subslot/cues.yaml` is the file `subslot/data/cues.yaml`."""
     package, _, file = name.rpartition("/")
     return ROOT / package / "data" / file
 
@@ -20,6 +31,28 @@ def data_file(name: str) -> Path:
 def table(name: str) -> Any:
     """The content of a YAML data file, named as for `data_file` but with no suffix."""
     return yaml.load(data_file(f"{name}.yaml").read_bytes(), yaml.CSafeLoader)
+
+
+def entries(word_list: str) -> tuple[str, ...]:
+    """The entries of a word list. A `|` inside a group or a class parts nothing."""
+    found, depth, start = [], 0, 0
+    for atom in _ATOM.finditer(word_list):
+        depth += (atom[0] == "(") - (atom[0] == ")")
+        if not depth and atom[0] in ("|", "\n"):
+            found.append(word_list[start : atom.start()])
+            start = atom.end()
+    return tuple(filter(None, [*found, word_list[start:]]))
+
+
+@cache
+def word_lists(topic: str, language: str | None = None) -> dict[str, tuple[str, ...]]:
+    """The lists of a topic by name: those of one language, or of all together."""
+    merged: dict[str, tuple[str, ...]] = {}
+    for code in [language] if language else LANGUAGES:
+        if data_file(f"language/{code}/{topic}.yaml").is_file():
+            for name, word_list in table(f"language/{code}/{topic}").items():
+                merged[name] = merged.get(name, ()) + entries(word_list)
+    return merged
 
 
 def any_of(patterns: Iterable[str]) -> str:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from turnmill.language.lexicon import table
-
-Span = tuple[int, int]
+from turnmill.language.text import Span
 
 
 class Run(NamedTuple):

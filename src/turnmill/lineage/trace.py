@@ -293,11 +293,9 @@ def trace(workspace: Workspace, stages: Sequence[str], query: str) -> Story | Fa
     places, files = find(workspace, query)
     if not places and not files:
         # An id or a file's name that held personal data is stored under its surrogate.
-        from turnmill.privacy.anonymizer import anonymizer
-        from turnmill.privacy.preflight import preflight
+        from turnmill.privacy.anonymizer import anonymizer_of
 
-        settings = preflight(workspace.params.anonymize, workspace.root)
-        stored = anonymizer(settings, workspace.key, workspace.pack).name(query)
+        stored = anonymizer_of(workspace).name(query)
         places, files = find(workspace, stored) if stored != query else ([], [])
     choices = [
         f"{each.id}  ({each.origin.file or each.stage}:{each.origin.row})" for each in places

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import rjieba
 
 from turnmill.corpus.edits import Replacement, splice
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import DIGIT, concatenate, find_runs
 from turnmill.privacy.draft import Change, Draft, Sign, chance
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import NUMBER_WORD, REMEMBERED, either, is_han, plain
 from turnmill.privacy.symbols import in_places, invent, voice
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial, reduce
 from hashlib import blake2b
 from itertools import chain
 from operator import or_
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -27,12 +27,15 @@ from turnmill.privacy.placeholders import as_placeholders
 from turnmill.privacy.preflight import preflight
 from turnmill.privacy.settings import AnonymizeSettings
 
+if TYPE_CHECKING:
+    from turnmill.workspace import Workspace
+
 LONGEST_TURN, LONGEST_DIALOGUE = 20_000, 500_000
 
 
 class Anonymizer:
     def __init__(self, settings: AnonymizeSettings, key: bytes, pack: Pack | None) -> None:
-        self._settings = settings
+        self.settings = settings
         self._key = blake2b(key, person=b"turnmill-key-v1").digest()
         self._listed = Listed(settings) if settings.deny or settings.patterns else None
         self._allowed = _any_of(standard(list(settings.allow)))
@@ -47,7 +50,7 @@ class Anonymizer:
 
     def anonymize(self, dialogues: Sequence[Dialogue]) -> list[Outcome]:
         """One outcome for each dialogue. A rejected one holds nothing but its file and row."""
-        if model := self._settings.name_model:
+        if model := self.settings.name_model:
             texts = (turn.text for each in dialogues if not _too_long(each) for turn in each.turns)
             self._tagged = name_model.tag(model, list(texts))
         return [self._guarded(each) for each in dialogues]
@@ -63,7 +66,7 @@ class Anonymizer:
         return sorted({each.kind for each in chain(*changes.values())})
 
     def _guessed(self, text: str, touring: bool) -> Sequence[Span]:
-        if model := self._settings.name_model:
+        if model := self.settings.name_model:
             spans = (
                 self._tagged[text] if text in self._tagged else name_model.tag(model, [text])[text]
             )
@@ -78,7 +81,7 @@ class Anonymizer:
         self, dialogue: Dialogue, fields: list[metadata.Field] | None, strict: bool = False
     ) -> dict[int, list[Change]]:
         """What is to change in each turn and then in each field, in the order of the text."""
-        settings = self._settings
+        settings = self.settings
         texts = [turn.text for turn in dialogue.turns]
         speakers = [turn.speaker for turn in dialogue.turns]
         salt = texts[speakers.index("user")] if "user" in speakers else ""
@@ -117,7 +120,7 @@ class Anonymizer:
     def _anonymized(self, dialogue: Dialogue) -> Outcome:
         fields = metadata.fields(dialogue, self._personal)
         changes = self._changes(dialogue, fields)
-        if self._settings.style == "placeholder":
+        if self.settings.style == "placeholder":
             changes = as_placeholders(changes, dialogue)
         name: Callable[[str], str] = self.name
         count, edits = len(dialogue.turns), list[Edit]()
@@ -152,7 +155,7 @@ class Anonymizer:
         [read] = standard([text])
         found = [*find_in(read), *find_known(read, known)]
         found += self._listed.find(text) if self._listed else ()
-        kept = self._settings.skip
+        kept = self.settings.skip
         found = [
             each
             for each in found
@@ -195,9 +198,15 @@ _BUILT: dict[tuple[str, bytes, str], Anonymizer] = {}
 
 
 def anonymizer(settings: AnonymizeSettings, key: bytes, pack: Pack | None) -> Anonymizer:
-    """The process's anonymizer for these settings, which remembers the turns that it has read."""
+    """The process's anonymizer for these settings, which must have been through `preflight`."""
     identity = settings.model_dump_json(), key, repr(pack.slots) if pack else ""
     if identity not in _BUILT:
         _BUILT.clear()
-        _BUILT[identity] = Anonymizer(preflight(settings, Path()), key, pack)
+        _BUILT[identity] = Anonymizer(settings, key, pack)
     return _BUILT[identity]
+
+
+def anonymizer_of(workspace: "Workspace") -> Anonymizer:
+    """A worker gets the same from `anonymizer`, given this one's `settings`."""
+    settings = preflight(workspace.params.anonymize, workspace.root)
+    return anonymizer(settings, workspace.key, workspace.pack)

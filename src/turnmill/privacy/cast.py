@@ -2,11 +2,12 @@
 
 from functools import cache, lru_cache
 
+from turnmill.language.names import lexicon
 from turnmill.language.zh.characters import homophones, sounds_like
 from turnmill.language.zh.descriptions import Style
 from turnmill.language.zh.knowledge import describe
 from turnmill.privacy.draft import Draft, chance
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.odds import surname_at
 from turnmill.privacy.patterns import is_han
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import rjieba
 
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import Span
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.odds import COMMON_SURNAME, is_venue, may_begin, surname_at, weigh
 from turnmill.privacy.patterns import HAN, REMEMBERED, either, is_han, opening
 

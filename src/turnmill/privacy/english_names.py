@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import Span
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import REMEMBERED, either, opening
 
 Name = tuple[Span, ...]

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import Run, find_runs, join_runs
 from turnmill.privacy.draft import Change, Draft, Sign, chance
 from turnmill.privacy.english_names import (
@@ -16,7 +17,7 @@ from turnmill.privacy.english_names import (
     answers,
     cued_words,
 )
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.symbols import Stand, voice
 
 # For how many turns a request waits for its answer, and a name for its spelling.

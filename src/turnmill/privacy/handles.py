@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import DIGIT, concatenate, find_runs
 from turnmill.privacy.cues import announced, cues
 from turnmill.privacy.draft import Change, Draft, Sign, chance
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.numerals import kind_by_shape
 from turnmill.privacy.patterns import REMEMBERED, either, plain
 from turnmill.privacy.symbols import fours, invent, voice

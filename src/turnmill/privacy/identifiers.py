@@ -6,12 +6,12 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from turnmill.corpus.edits import Replacement, splice
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import DIGIT, Span, fold
 from turnmill.language.zh.characters import character
 from turnmill.personal.values import PROVINCES
 from turnmill.privacy.chinese_names import cued_names
 from turnmill.privacy.draft import NUMBER_KINDS, Change, chance
-from turnmill.privacy.lexicon import lexicon
 from turnmill.privacy.numerals import kind_by_shape
 from turnmill.privacy.odds import guess, surname_at
 from turnmill.privacy.patterns import HAN, plain

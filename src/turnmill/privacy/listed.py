@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import Span
 from turnmill.privacy.draft import Change, Draft, chance
-from turnmill.privacy.lexicon import lexicon, standard
+from turnmill.privacy.lexicon import standard
 from turnmill.privacy.odds import surname_at
 from turnmill.privacy.patterns import is_han, plain
 from turnmill.privacy.settings import AnonymizeSettings

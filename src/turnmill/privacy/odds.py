@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import rjieba
 
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.language.names import lexicon
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.patterns import either, is_han
 
 # What it costs to read a first and a second character after a surname, a given name with no

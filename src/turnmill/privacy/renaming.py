@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from turnmill.corpus.records import Turn
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import Span
 from turnmill.language.zh.descriptions import Style
 from turnmill.privacy.cast import Cast
@@ -24,7 +25,7 @@ from turnmill.privacy.chinese_names import (
     word_at,
 )
 from turnmill.privacy.draft import Change, Draft, Sign, blank
-from turnmill.privacy.lexicon import lexicon, table
+from turnmill.privacy.lexicon import table
 from turnmill.privacy.odds import is_venue, surname_at, weigh
 from turnmill.privacy.patterns import HAN, either, is_han
 from turnmill.privacy.spelling import (

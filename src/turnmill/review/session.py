@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from turnmill.corpus.edits import rewrite_turn
 from turnmill.corpus.records import Dialogue, Label, Speaker, Turn
 from turnmill.errors import TurnmillError
-from turnmill.privacy.anonymizer import anonymizer
-from turnmill.privacy.preflight import preflight
+from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.review.decisions import (
     Decision,
     corrected,
@@ -69,8 +68,7 @@ def _review_turn(turn: Turn, submitted: SubmittedTurn) -> tuple[Turn, int, int]:
 class Desk:
     def __init__(self, workspace: Workspace, reviewer: str) -> None:
         self.folder, self.pack, self.reviewer = workspace.root / "reviews", workspace.pack, reviewer
-        settings = preflight(workspace.params.anonymize, workspace.root)
-        self.anonymizer = anonymizer(settings, workspace.key, workspace.pack)
+        self.anonymizer = anonymizer_of(workspace)
         queue = review_queue(workspace, load_decisions(self.folder))
         self.items = {item.dialogue.id: item for item in queue}
         self.made: dict[str, Decision] = {}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -12,7 +11,7 @@ from turnmill.domains.pack import Pack
 from turnmill.llm.client import Client
 from turnmill.llm.records import Reply, Request, Unusable
 from turnmill.llm.templates import Templates
-from turnmill.privacy.anonymizer import Anonymizer, anonymizer
+from turnmill.privacy.anonymizer import Anonymizer, anonymizer_of
 from turnmill.settings import Params
 from turnmill.workspace import Workspace
 
@@ -26,10 +25,7 @@ class Desk:
     templates: Templates
     client: Client
     key: bytes
-
-    @cached_property
-    def anonymizer(self) -> Anonymizer:
-        return anonymizer(self.params.anonymize, self.key, self.pack)
+    anonymizer: Anonymizer
 
     def anonymize(self, turns: Sequence[Turn]) -> tuple[Turn, ...]:
         """A model can echo or invent personal data, so its text comes here before it is stored."""
@@ -53,4 +49,11 @@ class Desk:
 def open_desk(workspace: Workspace, title: str) -> Iterator[Desk]:
     templates = Templates(workspace.pack, workspace.root / "prompts")
     with Client.of(workspace, title) as client:
-        yield Desk(workspace.params, workspace.pack, templates, client, workspace.key)
+        yield Desk(
+            workspace.params,
+            workspace.pack,
+            templates,
+            client,
+            workspace.key,
+            anonymizer_of(workspace),
+        )

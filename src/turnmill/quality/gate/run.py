@@ -14,8 +14,7 @@ from turnmill.corpus.shards import Shard
 from turnmill.domains.pack import Pack
 from turnmill.errors import withholding
 from turnmill.lineage.manifests import annotator_version
-from turnmill.privacy.anonymizer import anonymizer
-from turnmill.privacy.preflight import preflight
+from turnmill.privacy.anonymizer import anonymizer, anonymizer_of
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.quality.checks import Check, Results, combine
 from turnmill.quality.gate.distributions import against_real
@@ -112,7 +111,7 @@ def check_shard(
 
 
 def _survey(job: Job, shards: Sequence[Shard], suites: Sequence[Suite]) -> Surveyed:
-    privacy = preflight(job.params.anonymize, job.workspace.root)
+    privacy = anonymizer_of(job.workspace).settings
     own = [each for each in suites if each.table in ("turns", "labels")]
     calls = [(shard, own, job.pack, privacy, job.workspace.key) for shard in shards]
     whole, tables, checks = Survey(), [DIALOGUES.empty_table()], []

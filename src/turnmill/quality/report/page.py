@@ -13,8 +13,7 @@ from turnmill import __version__
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import Manifest
 from turnmill.lineage.manifests import MADE, llm_use, training
-from turnmill.privacy.anonymizer import anonymizer
-from turnmill.privacy.preflight import preflight
+from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.quality.gate.run import Audit
 from turnmill.quality.report.charts import Chart
 from turnmill.quality.report.samples import samples, showable
@@ -85,8 +84,7 @@ def render_report(
     environment.filters |= {"figure": figure, "percent": percent}
     environment.filters["words"] = lambda name: name.replace("_", " ")
     environment.globals["titles"] = TITLES
-    settings = preflight(workspace.params.anonymize, workspace.root)
-    names = anonymizer(settings, workspace.key, workspace.pack)
+    names = anonymizer_of(workspace)
     trained = training(workspace)
     train = next((each for each in manifests if each.stage == "train"), None)
     return environment.get_template("report.html").render(

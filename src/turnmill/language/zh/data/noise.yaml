@@ -3,14 +3,10 @@
 
 # In brackets: speech that was not understood.
 unintelligible: |
-  unk|inaudible|unintelligible|indistinct|indiscernible|unclear|garbled|crosstalk
   听不清楚?|聽不清楚?|无法识别|未识别|不清晰|语音不清|含糊不清
 
 # In brackets: sounds other than speech.
 sounds: |
-  sil|silence|spn|nsn|blank[ _]audio|no[ _]speech|pause|static|beep|ringing|typing|applause
-  (?:background |spoken[ _]|vocalized[-_ ])?noise|(?:hold |background )?music(?: playing)?
-  laugh(?:s|ter|ing)?|cough(?:s|ing)?|sigh(?:s|ing)?|breath(?:s|ing)?|clears throat
   背景音乐?|等待音乐?|音乐|音樂|噪音|噪声|杂音|静音|靜音|沉默|停顿|铃声|掌声|嘟声?|键盘声
   笑声?|笑聲|咳嗽声?|叹气|呼吸声
 
@@ -19,16 +15,7 @@ credits: |
   本?(?:中文)?字幕由[^。！？，]{1,24}(?:提供|制作|製作)
   (?:中文)?字幕 ?(?:(?:by|志愿者|志願者)[ :：]*|(?:制作人?|製作人?|提供者?|组|組)[:：] ?)[a-z一-鿿]{0,3}[a-z]{0,12}
   (?:请不吝|請不吝)(?:点赞|點贊|點讚)[^。！？]{0,24}(?:栏目|欄目)
-  (?:请|請|欢迎|歡迎|记得|記得)?(?:不吝)?(?:(?:点赞|點贊|點讚|订阅|訂閱|转发|轉發|打赏|打賞)[ ，、和]?){3,}(?:支持)?
+  (?:请|請|欢迎|歡迎|记得|記得)?(?:不吝)?(?:(?:点赞|點贊|點讚|订阅|訂閱|转发|轉發|打赏|打賞)[ ，、和]?){3,}(?:支持(?:[^。！？]{0,12}(?:栏目|欄目))?)?
   (?:请|請|欢迎|歡迎|记得|記得)(?:订阅|訂閱)(?:我们的|我們的|我的|本)(?:频道|頻道)
   [^。！？， ]{0,4}(?:独播剧场|獨播劇場)[-—a-z ]{0,40}
   (?:谢谢|謝謝|感谢|感謝|多谢|多謝)(?:大家|各位|您|你)?的?(?:观看|觀看|收看)(?:[ ，]下[期集]再[见見])?
-  (?:subtitles?|subtitled|captions?|captioned|captioning|transcribed|transcription) (?:provided |made )?by (?:the )?[a-z0-9]+(?:[./:]+[a-z0-9]+)*(?: [a-z]+){0,2}
-  thank(?:s| you)(?: so much| very much| all)? for watching
-  (?:please |don't forget to )(?:like,? (?:comment,? |share,? )?and subscribe|subscribe to (?:my|our|the) channel)
-
-# The markup of chat transcripts.
-breaks: |
-  </?(?:br|p|div)(?: [a-z]+=[^<>]{0,200})? ?/?>
-styles: |
-  </?(?:span|b|i|u|em|strong|font)(?: [a-z]+=[^<>]{0,200})? ?/?>
