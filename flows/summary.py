@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from turnmill.corpus.shards import Manifest
-from turnmill.tasks.table import Stage
+from turnmill.runner.stage import Stage
 from turnmill.workspace import Workspace
 
 

@@ -48,7 +48,7 @@ def run(job: Job) -> None:
     sharing = gpu_workers(model.local(), settings) if model else 0
     job.map(
         label,
-        job.workspace.shards("screen"),
+        job.inputs(),
         model,
         _knowledge(job),
         settings,

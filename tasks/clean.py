@@ -5,7 +5,7 @@ from turnmill.runner.job import Job, shard_of
 
 
 def run(job: Job) -> None:
-    shards, settings = job.workspace.shards("anonymize"), job.params.clean
+    shards, settings = job.inputs(), job.params.clean
     if not shards:
         return
     surveys = list(job.compute(survey_shard, [(shard, settings) for shard in shards]))

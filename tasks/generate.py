@@ -22,7 +22,7 @@ def run(job: Job) -> None:
     if not (target := _target(job)):
         job.skipped = "no dialogues asked for"
         return
-    real = train_sample(job.workspace.shards("standardize"), SAMPLE)
+    real = train_sample(job.inputs(), SAMPLE)
     with open_desk(job.workspace, job.stage) as desk:
         generation = Generation(desk, real, target)
         results = generation.results()
@@ -40,8 +40,6 @@ def _target(job: Job) -> int:
     settings = job.params.generate
     if settings.share is None:
         return settings.dialogues
-    kinds = (
-        each.table(["kind"])["kind"].to_pylist() for each in job.workspace.shards("standardize")
-    )
+    kinds = (each.table(["kind"])["kind"].to_pylist() for each in job.inputs())
     real = sum(kind not in SYNTHETIC for shard in kinds for kind in shard)
     return round(real * settings.share / (1 - settings.share))

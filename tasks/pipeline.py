@@ -1,6 +1,8 @@
 """Renders `dvc.yaml` from the stage table, and `code.yaml`, by which DVC sees changed code."""
 
 import os
+from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +10,11 @@ import yaml
 
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import source_base
-from turnmill.runner.fingerprint import fingerprint
+from turnmill.runner.fingerprint import Fingerprints
+from turnmill.runner.stage import Stage
 from turnmill.section import read_yaml
-from turnmill.tasks.table import NAMES, STAGES, Stage
+from turnmill.settings import Params
+from turnmill.tasks.table import NAMES, STAGES
 from turnmill.workspace import Workspace
 
 HEADER = "# Turnmill writes this file from params.yaml. Stages that you add to it are kept.\n"
@@ -29,19 +33,17 @@ def _dependency(path: str, root: Path) -> str:
     return Path(os.path.relpath(watched, root)).as_posix().replace("${", "\\${")
 
 
+def _extra_files(stage: Stage, workspace: Workspace) -> list[str]:
+    values = [attrgetter(setting)(workspace.params) for setting in stage.extra_files]
+    paths = [path for each in values for path in (each if isinstance(each, tuple) else [each])]
+    # A model's name on the hub is no file.
+    return [path for path in paths if path and (workspace.root / path).exists()]
+
+
 def _entry(stage: Stage, workspace: Workspace, sections: set[str]) -> dict[str, Any]:
     params = workspace.params
     paths = [each.path for each in params.sources] if "sources" in stage.params else []
-    subslot = params.simulate.subslot
-    named: dict[str, list[str | None]] = {
-        "anonymize": [params.anonymize.deny_file, params.anonymize.name_model],
-        "simulate": [subslot.transitions, subslot.templates, *subslot.knowledge],
-        "annotate": [*subslot.knowledge],
-        "train": [params.train.backbone],
-    }
-    for path in filter(None, (each for name in stage.params for each in named.get(name, ()))):
-        # A model's name on the hub is no file.
-        paths += [path] if (workspace.root / path).exists() else []
+    paths += _extra_files(stage, workspace)
     inputs = dict.fromkeys(_dependency(path, workspace.root) for path in paths)
     return {
         "desc": stage.summary,
@@ -70,8 +72,19 @@ def render_pipeline(workspace: Workspace) -> str:
     return HEADER + yaml.dump(pipeline, None, yaml.CSafeDumper, sort_keys=False, allow_unicode=True)
 
 
+def stage_modules(stage: Stage) -> list[str]:
+    """A stage's task, and the modules that hold the defaults of its settings."""
+    sections = [Params.model_fields[name].default for name in stage.params]
+    return [stage.module, *(type(each).__module__ for each in sections)]
+
+
+def fingerprints(workspace: Workspace, stages: Sequence[Stage] = STAGES) -> dict[str, str]:
+    with Fingerprints(workspace.private / "fingerprints.json") as code:
+        return {stage.name: code.of(stage_modules(stage)) for stage in stages}
+
+
 def sync_pipeline(workspace: Workspace) -> None:
-    code = "".join(f"{stage.name}: '{fingerprint(stage.module)}'\n" for stage in STAGES)
+    code = "".join(f"{name}: '{mark}'\n" for name, mark in fingerprints(workspace).items())
     for name, text in {
         "dvc.yaml": render_pipeline(workspace),
         "code.yaml": CODE_HEADER + code,

@@ -5,7 +5,7 @@ from turnmill.runner.job import Job
 
 
 def run(job: Job) -> None:
-    shards = job.workspace.shards("clean")
+    shards = job.inputs()
     pruned = job.compute(prune_shard, [(shard, job.params.prune) for shard in shards])
     turns = 0
     for shard, entry in zip(shards, pruned, strict=True):

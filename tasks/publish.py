@@ -18,7 +18,7 @@ def run(job: Job) -> None:
     results = read_results(checked)
     require_pass(results)
 
-    shards = job.workspace.shards("validate")
+    shards = job.inputs()
     sizes = write_release(job.compute(prepare, [(shard,) for shard in shards]), release)
     job.counts.add(Counts(sum(shard.rows for shard in shards), sum(sizes.values())))
     job.metrics = {"version": results.version, **sizes}

@@ -11,10 +11,11 @@ from turnmill import __version__
 from turnmill.corpus.arrow import spare_pandas
 from turnmill.corpus.shards import Manifest
 from turnmill.runner.cache import digest_file
-from turnmill.runner.fingerprint import fingerprint
 from turnmill.runner.job import Job
 from turnmill.runner.locks import hold
-from turnmill.tasks.table import Stage, find_stage
+from turnmill.runner.stage import Stage
+from turnmill.tasks.pipeline import fingerprints
+from turnmill.tasks.table import find_stage
 from turnmill.workspace import Workspace
 
 
@@ -25,7 +26,7 @@ def run_stage(workspace: Workspace, name: str) -> Manifest:
     with hold(workspace.private / "stage.lock", "Another stage is running in this workspace."):
         shutil.rmtree(draft, ignore_errors=True)
         try:
-            job = Job(name, workspace, fingerprint(stage.module), draft)
+            job = Job(name, workspace, fingerprints(workspace, [stage])[name], draft, stage.after)
             spare_pandas()
             import_module(stage.module).run(job)
             manifest = _manifest(stage, job, inputs)

@@ -54,7 +54,7 @@ def _judged_shards(job: Job) -> Iterator[Work]:
             if job.params.llm.base_url
             else None
         )
-        for stage in ("standardize", "generate", "simulate"):
+        for stage in job.after:
             for shard in workspace.shards(stage):
                 ids = shard.table(["id"])["id"].to_pylist() if everyone.by_id else []
                 decisions = everyone.only(ids)

@@ -14,7 +14,7 @@ from turnmill.synthesis.seeds import needs_labels, seed_request, with_seed_label
 
 
 def run(job: Job) -> None:
-    settings, shards = job.params.standardize, job.workspace.shards("prune")
+    settings, shards = job.params.standardize, job.inputs()
     if not (job.params.llm.base_url and (settings.rewrite or settings.seed_labels)):
         job.skipped = "not asked for" if job.params.llm.base_url else NO_ENDPOINT
         job.carry(shards)

@@ -1,28 +1,12 @@
 """The stages, declared once. `dvc.yaml` is rendered from this table, and the flow walks it."""
 
-from typing import NamedTuple
-
 from turnmill.errors import TurnmillError
+from turnmill.runner.stage import Stage
 
 KEY = ".turnmill/key"
 DOMAIN = "domain.yaml"
-
-
-class Stage(NamedTuple):
-    """A stage's function is `run` in the module of its name, and it writes `data/<name>`."""
-
-    name: str
-    summary: str
-    after: tuple[str, ...] = ()
-    params: tuple[str, ...] = ()
-    files: tuple[str, ...] = ()
-    outputs: tuple[str, ...] = ()
-    """Further folders. The earlier version of each stays in place until the new one is whole."""
-
-    @property
-    def module(self) -> str:
-        return f"turnmill.tasks.{self.name}"
-
+PRIVACY_FILES = ("anonymize.deny_file", "anonymize.name_model")
+KNOWLEDGE = "simulate.subslot.knowledge"
 
 STAGES = (
     Stage(
@@ -30,6 +14,8 @@ STAGES = (
         "Read the sources and replace personal data",
         params=("sources", "anonymize"),
         files=(KEY, DOMAIN),
+        extra_files=PRIVACY_FILES,
+        is_entry=True,
     ),
     Stage(
         "clean",
@@ -37,19 +23,28 @@ STAGES = (
         after=("anonymize",),
         params=("clean",),
     ),
-    Stage("prune", "Remove redundant turns", after=("clean",), params=("prune",)),
+    Stage("prune", "Remove redundant turns", after=("clean",), params=("prune",), edits=True),
     Stage(
         "standardize",
         "Have a model rewrite system turns that lack guidance",
         after=("prune",),
         params=("standardize", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
+        extra_files=PRIVACY_FILES,
+        edits=True,
     ),
     Stage(
         "simulate",
         "Simulate labelled dialogues by rule",
         params=("simulate", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
+        extra_files=(
+            "simulate.subslot.transitions",
+            "simulate.subslot.templates",
+            KNOWLEDGE,
+            *PRIVACY_FILES,
+        ),
+        is_entry=True,
     ),
     Stage(
         "generate",
@@ -57,6 +52,8 @@ STAGES = (
         after=("standardize",),
         params=("generate", "screen", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
+        extra_files=PRIVACY_FILES,
+        is_entry=True,
     ),
     Stage(
         "screen",
@@ -64,6 +61,8 @@ STAGES = (
         after=("standardize", "generate", "simulate"),
         params=("screen", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts", "reviews"),
+        extra_files=PRIVACY_FILES,
+        edits=True,
     ),
     Stage(
         "train",
@@ -71,6 +70,7 @@ STAGES = (
         after=("screen",),
         params=("train",),
         files=(DOMAIN,),
+        extra_files=("train.backbone",),
     ),
     Stage(
         "annotate",
@@ -78,6 +78,7 @@ STAGES = (
         after=("screen", "train"),
         params=("annotate",),
         files=(DOMAIN,),
+        extra_files=(KNOWLEDGE,),
     ),
     Stage(
         "validate",
@@ -85,6 +86,7 @@ STAGES = (
         after=("annotate",),
         params=("gate", "anonymize"),
         files=(KEY, DOMAIN, "expectations"),
+        extra_files=PRIVACY_FILES,
         outputs=("reports",),
     ),
     Stage(
@@ -97,6 +99,7 @@ STAGES = (
     ),
 )
 NAMES = [stage.name for stage in STAGES]
+EDITING = [stage.name for stage in STAGES if stage.edits]
 
 
 def find_stage(name: str) -> Stage:

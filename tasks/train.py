@@ -16,7 +16,7 @@ MOST_DIALOGUES = 20_000
 
 
 def run(job: Job) -> None:
-    shards, settings = job.workspace.shards("screen"), job.params.train
+    shards, settings = job.inputs(), job.params.train
     total = sum(shard.rows for shard in shards)
     job.counts.add(Counts(total, total))
 

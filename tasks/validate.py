@@ -15,6 +15,7 @@ from turnmill.quality.report.datadocs import write_data_docs
 from turnmill.quality.report.page import render_report
 from turnmill.quality.statistics import SUMMARY_FILE, key_figures, summarize
 from turnmill.runner.job import Job
+from turnmill.tasks.table import EDITING
 
 
 def _write(path: Path, value: object) -> None:
@@ -23,8 +24,8 @@ def _write(path: Path, value: object) -> None:
 
 def run(job: Job) -> None:
     workspace, reports = job.workspace, job.output("reports")
-    found = audit(job, workspace.shards("annotate"))
-    manifests = upstream(workspace, "annotate")
+    found = audit(job, job.inputs(), EDITING)
+    manifests = upstream(workspace, *job.after)
     manifests.append(Manifest(job.stage, job.code, "", {}, {}, job.counts, job.written))
     summary = summarize(found.survey, found.dialogues, manifests, training(workspace))
     drawn = charts(found.snapshot)

@@ -11,12 +11,12 @@ from turnmill.lineage.trace import trace
 from turnmill.quality.textdiff import runs
 from turnmill.review.decisions import Decision, save_decision, text_digest
 from turnmill.tasks.runner import run_stage
-from turnmill.tasks.table import NAMES
+from turnmill.tasks.table import STAGES
 
 
 def test_a_released_dialogue_by_any_of_its_names(built):
-    story = trace(built, NAMES, "booking")
-    assert story == trace(built, NAMES, story.id) == trace(built, NAMES, "calls/week1.jsonl:1")
+    story = trace(built, STAGES, "booking")
+    assert story == trace(built, STAGES, story.id) == trace(built, STAGES, "calls/week1.jsonl:1")
     assert [step.stage for step in story.steps] == [
         *("anonymize", "clean", "prune", "standardize", "screen", "annotate", "validate")
     ]
@@ -48,13 +48,13 @@ def test_a_duplicate_and_its_original_name_each_other(built, monkeypatch):
 
 
 def test_every_record_of_a_file_is_released_or_has_a_reason(built, monkeypatch):
-    first, second = (trace(built, NAMES, f"week{week}.jsonl") for week in (1, 2))
+    first, second = (trace(built, STAGES, f"week{week}.jsonl") for week in (1, 2))
     assert (first.records, sum(first.released.values()), first.lost) == (3, 3, [])
     assert (second.records, second.released, second.unreleased) == (3, {}, 0)
     assert [(row["row"], row["stage"]) for row in second.lost] == [
         *((1, "clean"), (2, "clean"), (3, "anonymize"))
     ]
-    assert trace(built, NAMES, second.lost[2]["id"]).steps[0].verdict == "rejected"
+    assert trace(built, STAGES, second.lost[2]["id"]).steps[0].verdict == "rejected"
     assert "1  rejected in clean: duplicate" in run(built, monkeypatch, "trace", "week2.jsonl")
 
 
@@ -64,7 +64,7 @@ def test_every_record_of_a_file_is_released_or_has_a_reason(built, monkeypatch):
 )
 def test_an_unclear_name_is_refused(built, query, message):
     with pytest.raises(TurnmillError, match=message):
-        trace(built, NAMES, query)
+        trace(built, STAGES, query)
 
 
 def test_dialogues_that_shared_an_id_are_told_apart(tmp_path):
@@ -74,23 +74,23 @@ def test_dialogues_that_shared_an_id_are_told_apart(tmp_path):
         lines += path.read_text()
     path.write_text(lines)
     workspace = build(tmp_path, until="clean")
-    stories = [trace(workspace, NAMES, f"a.jsonl:{row}") for row in (1, 2, 3)]
+    stories = [trace(workspace, STAGES, f"a.jsonl:{row}") for row in (1, 2, 3)]
     assert [each.steps[-1].verdict for each in stories] == ["kept", "kept", "rejected"]
     assert stories[1].dialogue.turns[1].text == CALLS["bags"][1]
-    assert [trace(workspace, NAMES, each.id) for each in stories] == stories
+    assert [trace(workspace, STAGES, each.id) for each in stories] == stories
 
 
 def test_a_private_id_and_a_review(tmp_path):
     write_source(tmp_path / "calls/a.jsonl", {"tel-13912345678": CALLS["refund"]})
     workspace = build(tmp_path)
-    story = trace(workspace, NAMES, "tel-13912345678")
+    story = trace(workspace, STAGES, "tel-13912345678")
     assert "13912345678" not in story.origin.id
 
     digest = text_digest(story.dialogue.turns)
     decision = Decision(id=story.id, digest=digest, verdict="reject", time="2026-05-01T10:00:00")
     save_decision(tmp_path / "reviews", decision)
     run_stage(workspace, "screen")
-    story = trace(workspace, NAMES, story.id)
+    story = trace(workspace, STAGES, story.id)
     assert story.steps[-1].reason == "rejected_by_reviewer"
     assert [each["verdict"] for each in story.reviews] == ["reject"]
 
@@ -112,7 +112,7 @@ def test_the_models_behind_a_generated_dialogue(tmp_path, monkeypatch):
     run_stage(workspace, "validate")
 
     [generated] = stream(workspace.shards("generate"))
-    story = trace(workspace, NAMES, generated.id)
+    story = trace(workspace, STAGES, generated.id)
     assert [step.stage for step in story.steps] == ["generate", "screen", "annotate", "validate"]
     assert story.generation["prompt"].startswith("# Task")
     assert story.annotator["backbone"] == "some/bert"

@@ -15,10 +15,10 @@ def trace(
     """Tell one dialogue's story, kept or rejected, or what became of a source file."""
     from turnmill.lineage.terminal import fate_lines, show, show_json, story_lines
     from turnmill.lineage.trace import Fate, trace
-    from turnmill.tasks.table import NAMES
+    from turnmill.tasks.table import STAGES
     from turnmill.workspace import Workspace
 
-    found = trace(Workspace.find(), NAMES, what)
+    found = trace(Workspace.find(), STAGES, what)
     if as_json:
         show_json(found)
     else:

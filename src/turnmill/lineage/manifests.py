@@ -14,8 +14,8 @@ from turnmill.workspace import Workspace
 MADE = ("", "generate")
 
 
-def upstream(workspace: Workspace, stage: str) -> list[Manifest]:
-    """The manifests of a stage and of all that it came from, each after its inputs."""
+def upstream(workspace: Workspace, *stages: str) -> list[Manifest]:
+    """The manifests of stages and of all that they came from, each after its inputs."""
     found: dict[str, Manifest] = {}
 
     def visit(name: str) -> None:
@@ -25,7 +25,8 @@ def upstream(workspace: Workspace, stage: str) -> list[Manifest]:
                 visit(each)
             found[name] = manifest
 
-    visit(stage)
+    for stage in stages:
+        visit(stage)
     return list(found.values())
 
 

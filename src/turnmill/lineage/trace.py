@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,9 @@ from turnmill.lineage.versions import Version
 from turnmill.quality.checks import read_results
 from turnmill.review.decisions import load_decisions
 from turnmill.runner.cache import digest_file
+from turnmill.runner.stage import Stage
 from turnmill.workspace import Workspace
 
-ENTRY_STAGES = ("anonymize", "simulate", "generate")
 CHOICES = 10
 LOST = ("rejected", "pending")
 
@@ -108,14 +109,16 @@ def _renames(workspace: Workspace) -> Renames:
     return renames
 
 
-def find(workspace: Workspace, query: str) -> tuple[list[Place], list[str]]:
+def find(
+    workspace: Workspace, stages: Sequence[Stage], query: str
+) -> tuple[list[Place], list[str]]:
     """The dialogues that have this id, source id or `file:row`, and the files that it names."""
     name, _, row = query.rpartition(":")
     places: list[Place] = []
     files: set[str] = set()
     renames = _renames(workspace)
     first_id = next((old for (old, _), new in renames.items() if new == query), query)
-    for stage in ENTRY_STAGES:
+    for stage in (each.name for each in stages if each.is_entry):
         for shard, table in _entries(workspace, stage):
             for hit in _where(table, table["id"], first_id).to_pylist():
                 if (place := _place(hit, stage, shard, renames)).id == query:
@@ -190,13 +193,14 @@ def _step(workspace: Workspace, stage: str, rows: list[dict[str, Any]]) -> Step:
 
 
 def _follow(
-    workspace: Workspace, stages: Sequence[str], place: Place
+    workspace: Workspace, stages: Sequence[Stage], place: Place
 ) -> tuple[list[Step], Dialogue | None]:
     steps: list[Step] = []
     last = None
-    for stage in filter(workspace.is_built, stages[stages.index(place.stage) :]):
+    is_entry = {each.name: each.is_entry for each in stages}
+    for stage in filter(workspace.is_built, dropwhile(lambda name: name != place.stage, is_entry)):
         manifest = workspace.manifest(stage)
-        onward = steps and stage not in ENTRY_STAGES and steps[-1].stage in manifest.inputs
+        onward = steps and not is_entry[stage] and steps[-1].stage in manifest.inputs
         if steps and not onward:
             continue
         if visited := _visit(workspace, stage, place):
@@ -254,7 +258,7 @@ def _released(workspace: Workspace, column: str, value: str) -> tuple[str, list[
     return release.corpus(), _where(index, index[column], value)["split"].to_pylist()
 
 
-def story(workspace: Workspace, stages: Sequence[str], place: Place) -> Story:
+def story(workspace: Workspace, stages: Sequence[Stage], place: Place) -> Story:
     steps, dialogue = _follow(workspace, stages, place)
     version, splits = _released(workspace, "id", place.id)
     reviews = load_decisions(workspace.root / "reviews").history(place.id)
@@ -272,10 +276,10 @@ def story(workspace: Workspace, stages: Sequence[str], place: Place) -> Story:
     )
 
 
-def fate(workspace: Workspace, stages: Sequence[str], file: str) -> Fate:
+def fate(workspace: Workspace, stages: Sequence[Stage], file: str) -> Fate:
     records = sum(_where(t, t["file"], file).num_rows for _, t in _entries(workspace, "anonymize"))
     lost = []
-    for stage in filter(workspace.is_built, stages):
+    for stage in filter(workspace.is_built, (each.name for each in stages)):
         counts = workspace.manifest(stage).counts
         for path in workspace.ledgers(stage) if counts.received > counts.kept else ():
             ledger = read_parquet(path, ["id", "file", "row", "event", "reason", "detail"])
@@ -288,15 +292,15 @@ def fate(workspace: Workspace, stages: Sequence[str], file: str) -> Fate:
     return Fate(file, records, dict(released), unreleased, sorted(lost, key=lambda row: row["row"]))
 
 
-def trace(workspace: Workspace, stages: Sequence[str], query: str) -> Story | Fate:
+def trace(workspace: Workspace, stages: Sequence[Stage], query: str) -> Story | Fate:
     workspace.manifest("anonymize")
-    places, files = find(workspace, query)
+    places, files = find(workspace, stages, query)
     if not places and not files:
         # An id or a file's name that held personal data is stored under its surrogate.
         from turnmill.privacy.anonymizer import anonymizer_of
 
         stored = anonymizer_of(workspace).name(query)
-        places, files = find(workspace, stored) if stored != query else ([], [])
+        places, files = find(workspace, stages, stored) if stored != query else ([], [])
     choices = [
         f"{each.id}  ({each.origin.file or each.stage}:{each.origin.row})" for each in places
     ] + files

@@ -62,8 +62,12 @@ def shard_of(entry: Entry, name: str, file: str = "dialogues") -> Shard:
 class Job:
     """One run of one stage. It writes to a draft, which the runner moves into place when whole."""
 
-    def __init__(self, stage: str, workspace: Workspace, code: str, draft: Path) -> None:
+    def __init__(
+        self, stage: str, workspace: Workspace, code: str, draft: Path, after: Sequence[str] = ()
+    ) -> None:
         self.stage, self.workspace, self.code, self.draft = stage, workspace, code, draft
+        self.after = tuple(after)
+        """The stages whose output it reads."""
         self.params, self.pack = workspace.params, workspace.pack
         self.cache = Cache(workspace.private / "cache")
         self.counts = Counts()
@@ -73,6 +77,10 @@ class Job:
         self.skipped = ""
         """Why the stage, or its model step, did not run."""
         self.folder = self.output(f"data/{stage}")
+
+    def inputs(self) -> list[Shard]:
+        """The dialogues that the stages before this one kept, in the order of the stage table."""
+        return [shard for stage in self.after for shard in self.workspace.shards(stage)]
 
     def output(self, path: str) -> Path:
         """The draft of one of the stage's output folders."""

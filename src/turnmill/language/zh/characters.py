@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from math import log
+from pathlib import Path
 from typing import NamedTuple
 
 from turnmill.language.lexicon import data_file, table
@@ -25,13 +26,13 @@ class Character(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-def _lines(name: str) -> list[str]:
-    return gzip.decompress(data_file(name).read_bytes()).decode().split("\n")
+def _lines(file: Path) -> list[str]:
+    return gzip.decompress(file.read_bytes()).decode().split("\n")
 
 
 @cache
 def _rows() -> dict[str, str]:
-    return {line[0]: line for line in _lines("language/zh/characters.tsv.gz")}
+    return {line[0]: line for line in _lines(data_file("language/zh/characters.tsv.gz"))}
 
 
 @cache
@@ -51,7 +52,7 @@ def character(char: str) -> Character:
 
 @cache
 def _word_lines() -> dict[str, str]:
-    return {line[0]: line for line in _lines("language/zh/words.txt.gz")}
+    return {line[0]: line for line in _lines(data_file("language/zh/words.txt.gz"))}
 
 
 @lru_cache(maxsize=4096)

@@ -34,8 +34,6 @@ from turnmill.quality.survey import Survey, survey
 from turnmill.runner.job import Job, shard_of
 from turnmill.workspace import Workspace
 
-EDITING_STAGES = ("prune", "standardize", "screen")
-
 
 class Surveyed(NamedTuple):
     survey: Survey
@@ -51,15 +49,18 @@ class Audit(NamedTuple):
     dialogues: pa.Table
 
 
-def audit(job: Job, shards: Sequence[Shard]) -> Audit:
-    """Make the shards the job's own, less those that it leaves out, and judge them."""
+def audit(job: Job, shards: Sequence[Shard], editing: Sequence[str]) -> Audit:
+    """Make the shards the job's own, less those that it leaves out, and judge them.
+
+    `editing` names the stages that may have made two dialogues alike.
+    """
     workspace, settings = job.workspace, job.params.gate
     suites = load_suites(workspace.root / "expectations")
     found = _survey(job, shards, suites)
     leaking = found.dialogues.filter(pc.field("leaks"))
     dropped: Dropped = {}
     if leaking.num_rows:
-        dropped |= late_copies(leaking, _ids(workspace, EDITING_STAGES, "event", "edited"))
+        dropped |= late_copies(leaking, _ids(workspace, editing, "event", "edited"))
     dropped |= resample(found.dialogues, settings) if settings.resample else {}
     shards = _keep(job, shards, dropped)
     if dropped:
