@@ -2,12 +2,13 @@
 
 A word list is a YAML string whose entries are parted by line breaks or by `|`. An entry is a word
 or a regular expression. Each language keeps its lists in `language/<code>/data/<topic>.yaml`.
+Where words stand for something, a name holds a list for each meaning: `digits: {0: zero|oh}`.
 
 Give these functions their file's name as a literal: that is how a stage's fingerprint finds it.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -44,15 +45,37 @@ def entries(word_list: str) -> tuple[str, ...]:
     return tuple(filter(None, [*found, word_list[start:]]))
 
 
+def _flat(lists: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, content in lists.items():
+        if isinstance(content, dict):
+            yield from _flat(content, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", content
+
+
 @cache
 def word_lists(topic: str, language: str | None = None) -> dict[str, tuple[str, ...]]:
-    """The lists of a topic by name: those of one language, or of all together."""
+    """The lists of a topic by name: those of one language, or of all together.
+
+    A list under a name and a meaning is called `digits.0`. Read those with `group` or `meanings`.
+    """
     merged: dict[str, tuple[str, ...]] = {}
     for code in [language] if language else LANGUAGES:
         if data_file(f"language/{code}/{topic}.yaml").is_file():
-            for name, word_list in table(f"language/{code}/{topic}").items():
+            for name, word_list in _flat(table(f"language/{code}/{topic}")):
                 merged[name] = merged.get(name, ()) + entries(word_list)
     return merged
+
+
+def group(lists: Mapping[str, tuple[str, ...]], name: str) -> dict[str, tuple[str, ...]]:
+    """The lists under a name, by meaning: `{"0": ("zero", "oh")}`."""
+    prefix = f"{name}."
+    return {key[len(prefix) :]: words for key, words in lists.items() if key.startswith(prefix)}
+
+
+def meanings(lists: Mapping[str, tuple[str, ...]], name: str) -> dict[str, str]:
+    """What each entry under a name stands for: `{"zero": "0", "oh": "0"}`."""
+    return {word: meaning for meaning, words in group(lists, name).items() for word in words}
 
 
 def any_of(patterns: Iterable[str]) -> str:
