@@ -1,14 +1,16 @@
 """The shape of a domain pack. `docs/domains.md` explains how to write one."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
+from turnmill.corpus.layers import LAYERS
 from turnmill.domains.script import BUILT_IN, Script
 from turnmill.domains.tables import Normalization
 from turnmill.errors import TurnmillError
+from turnmill.language.lexicon import LANGUAGES
 from turnmill.section import Section, read_yaml, validate
 
 PACKS = Path(__file__).parent / "packs"
@@ -59,7 +61,8 @@ class EntityType(Section):
 
 class Pack(Section):
     name: str
-    language: Literal["zh", "en"] = "zh"
+    language: str = "zh"
+    """The code of one of the folders under `language/`."""
     description: str = ""
     stages: dict[str, Stage] = {}
     """In the order in which a dialogue passes them."""
@@ -79,6 +82,34 @@ class Pack(Section):
     """Business rules and facts, for prompts and role-play material."""
     script: Script | None = None
     """Templates for the `simulate` stage."""
+
+    def vocabulary(self) -> dict[str, tuple[str, ...]]:
+        """The names that each layer may use. A layer that is absent may use any."""
+        personal = [name for name, slot in self.slots.items() if slot.personal]
+        task = [name for name in self.slots if name not in personal]
+        attributes = [name for each in self.entities.values() for name in each.attributes]
+        listed: dict[str, Iterable[str]] = {
+            "stage": self.stages,
+            "act": self.acts,
+            "anomaly": self.anomalies,
+            "control": self.controls,
+            # A pack with personal slots alone says nothing of the task's.
+            "slot": self.slots if task else (),
+            "state": task,
+            "personal": personal,
+            "intent": [name for names in self.intents.values() for name in names],
+            "entity": self.entities,
+            "triple": [*attributes, *self.user_attributes],
+        }
+        names = {name: layer.names or listed.get(name, ()) for name, layer in LAYERS.items()}
+        return {name: tuple(dict.fromkeys(each)) for name, each in names.items() if each}
+
+    @field_validator("language")
+    @classmethod
+    def _language_exists(cls, code: str) -> str:
+        if code not in LANGUAGES:
+            raise ValueError(f"no language '{code}': give {' or '.join(LANGUAGES)}")
+        return code
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:

@@ -1,0 +1,47 @@
+import pytest
+
+from turnmill.corpus.layers import LAYERS, Layer, layers_with
+from turnmill.domains.pack import Pack, load_pack
+from turnmill.errors import TurnmillError
+from turnmill.section import validate
+
+
+@pytest.mark.parametrize(
+    ("properties", "names"),
+    [
+        ({"running": True, "groups": "none"}, "stage control choice state personal"),
+        ({"describes": "manner"}, "stage question statement act intent control original"),
+        ({"describes": "state"}, "choice state personal collected"),
+        ({"dictation": True, "running": False}, "action piece"),
+        ({"slot_values": True}, "state personal"),
+        ({"clauses": True}, "question statement"),
+        ({"groups": "dialogue", "learnt": True}, "entity triple"),
+        ({"learnt_from": "state"}, "choice slot"),
+        ({"personal": True}, "personal piece collected"),
+        ({"released": False}, "surrogate"),
+    ],
+)
+def test_questions_to_the_table(properties, names):
+    assert layers_with(**properties) == tuple(names.split())
+
+
+def test_a_layer_can_be_declared_in_yaml_and_asked_about():
+    reason = validate(Layer, {"level": "dialogue", "names": ["refund"]}, "pack.yaml")
+    assert layers_with({**LAYERS, "reason": reason}, level="dialogue", learnt=True)[-1] == "reason"
+    assert not reason.applies_to("user")
+    with pytest.raises(TurnmillError, match="a span needs a turn"):
+        validate(Layer, {"level": "dialogue", "form": "span"}, "pack.yaml")
+
+
+def test_the_vocabulary_has_the_layers_for_which_a_pack_lists_names():
+    telecom, airline = load_pack("telecom"), load_pack("airline")
+    assert set(telecom.user_attributes) <= set(telecom.vocabulary()["triple"])
+    names = airline.vocabulary()
+    assert names["stage"] == tuple(airline.stages)
+    assert sorted(names["state"] + names["personal"]) == sorted(names["slot"])
+    assert "slot" not in Pack(name="x", slots={"phone": {"personal": "phone"}}).vocabulary()
+
+
+def test_a_pack_must_be_in_a_known_language():
+    with pytest.raises(TurnmillError, match="language: no language 'xx': give en"):
+        validate(Pack, {"name": "x", "language": "xx"}, "pack.yaml")
