@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.data import public_data
 from benchmarks.processes import Cost, measure, total
-from tests.commands import configure, run
+from devtools.commands import configure, run
 from turnmill.tasks.table import NAMES
 
 DATATROVE = ["datatrove==0.10.1", "orjson", "regex", "xxhash<4", "tokenizers"]

@@ -1,16 +1,12 @@
-"""Where the public data sets are. They are no part of the project."""
+"""The public data sets, as the benchmarks read them."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from devtools.data import data_folder
+
 if TYPE_CHECKING:
     from turnmill.corpus.records import Dialogue
-
-
-def data_folder() -> Path:
-    default = Path(__file__).parents[2] / "shared" / "data"
-    return Path(os.environ.get("TURNMILL_TEST_DATA", default)).resolve()
 
 
 def public_data() -> Path:

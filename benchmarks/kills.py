@@ -1,43 +1,15 @@
 """Kill a build at random moments, and check that the next one ends as an undisturbed one does."""
 
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-import psutil
-
-from tests.annotator.tiny import quick_settings
-from tests.commands import configure, rows, run, start, wait_for
-
-
-def kill_build(
-    root: Path, options: list[str], due: Callable[[], bool], whole: bool = False
-) -> list:
-    """Send SIGKILL to a build, or to all its processes, when it is due. Return its children."""
-    build = start(root, "turnmill", "build", *options, log=root.parent / "killed.log")
-    while not due() and build.poll() is None:
-        time.sleep(0.01)
-    children = psutil.Process(build.pid).children(recursive=True) if build.poll() is None else []
-    build.kill()
-    for child in survivors(children) if whole else ():
-        subprocess.run(["kill", "-9", str(child.pid)], capture_output=True)
-    build.wait()
-    return children
-
-
-def survivors(processes: list[psutil.Process]) -> list[psutil.Process]:
-    def is_alive(process: psutil.Process) -> bool:
-        try:
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    return list(filter(is_alive, processes))
+from devtools.backbones import quick_settings
+from devtools.commands import configure, rows, run, wait_for
+from devtools.kills import kill_build, survivors
 
 
 def main(kills: int = 20, seed: int = 0) -> None:

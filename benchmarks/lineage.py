@@ -16,13 +16,14 @@ from pathlib import Path
 
 import msgspec
 
-from tests.workspaces import make_workspace
 from turnmill.corpus.arrow import to_table
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Origin
 from turnmill.corpus.shards import Manifest, ledger_table, pack_tables
+from turnmill.flows.scaffold import create_workspace
 from turnmill.runner.job import Job
 from turnmill.simulation.scripted import simulate
+from turnmill.workspace import Workspace
 
 SHARD = 2000
 STAGES = ("anonymize", "clean", "prune", "standardize", "screen", "annotate")
@@ -33,7 +34,9 @@ def name(row: int) -> str:
 
 
 def lay_out(root: Path, size: int) -> None:
-    workspace = make_workspace(root, {"run": {"workers": 1}})
+    create_workspace(root, [], "airline")
+    (root / "params.yaml").write_text("run: {workers: 1}\n")
+    workspace = Workspace(root)
     table = to_table([simulate(workspace.pack, seed, None) for seed in range(SHARD)])
     jobs = [Job(stage, workspace, "planted", root) for stage in STAGES]
     for first in range(0, size, SHARD):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-from tests.commands import environment
+from devtools.commands import environment
 
 
 class Cost(NamedTuple):

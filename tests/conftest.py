@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import turnmill  # noqa: F401  (switches telemetry off before any test imports a library)
-from benchmarks.data import data_folder
+from devtools.data import data_folder
 
 # Tests run side by side, and PyTorch's threads crawl when they share cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

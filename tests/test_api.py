@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.commands import run
+from devtools.commands import run
 from tests.workspaces import KEY, talk
 from turnmill import api
 from turnmill.errors import withholding

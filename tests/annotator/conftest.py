@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
+from devtools.backbones import quick_settings
 from tests.annotator.labels import dialogue, given, spanned, system, user
-from tests.annotator.tiny import quick_settings
 from turnmill.annotator.settings import TrainSettings
 from turnmill.annotator.training.train import train
 from turnmill.corpus.records import Turn

@@ -10,8 +10,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from devtools.backbones import tiny_backbone
 from tests.annotator.labels import dialogue, given, system, user
-from tests.annotator.tiny import tiny_backbone
 from turnmill.annotator.evaluation import items, score
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from tests.annotator.tiny import tiny_backbone
+from devtools.backbones import tiny_backbone
 from turnmill.annotator.model.encoder import WINDOW, Encoder, halving, pretrained
 from turnmill.errors import TurnmillError
 

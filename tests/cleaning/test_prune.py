@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.prune import failures, mentions, read_cases
+from devtools.prune import failures, mentions, read_cases
 from tests.cleaning.calls import labelled, marked, spans_hold, texts
 from tests.workspaces import talk
 from turnmill.cleaning.prune.removal import prune

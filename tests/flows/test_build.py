@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from tests.annotator.tiny import quick_settings
-from tests.commands import configure, rows, run
+from devtools.backbones import quick_settings
+from devtools.commands import configure, rows, run
 from tests.llm.server import Server
 from turnmill.corpus.arrow import read_parquet
 from turnmill.tasks.table import NAMES

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.kills import kill_build, survivors
-from tests.commands import configure, rows, run, wait_for
+from devtools.commands import configure, rows, run, wait_for
+from devtools.kills import kill_build, survivors
 from turnmill.errors import PassingError, TurnmillError
 from turnmill.flows.build import _is_passing
 from turnmill.flows.server import _begin_database

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.commands import configure, free_port, run
+from devtools.commands import configure, free_port, run
 from turnmill.flows.prepare import building
 from turnmill.workspace import Workspace
 

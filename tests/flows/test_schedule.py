@@ -3,7 +3,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
-from tests.commands import configure, free_port, rows, run, start, stop, wait_for
+from devtools.commands import configure, free_port, rows, run, start, stop, wait_for
 
 
 def ask(port, path):

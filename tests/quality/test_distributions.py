@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from benchmarks.gate import HALVES, passes
+from devtools.halves import HALVES, passes
 from tests.quality.corpora import ACTS, STAGES, calls
 from turnmill.corpus.records import notes
 from turnmill.domains.pack import load_pack

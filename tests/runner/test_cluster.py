@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.annotator.tiny import quick_settings
-from tests.commands import free_port, start, stop, wait_for
+from devtools.backbones import quick_settings
+from devtools.commands import free_port, start, stop, wait_for
 from tests.workspaces import make_workspace
 from turnmill.corpus.shards import stream
 from turnmill.errors import PassingError

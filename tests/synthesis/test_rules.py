@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.screening import complete_dialogues, excerpts
+from devtools.crsa import complete_dialogues, excerpts
 from tests.workspaces import talk
 from turnmill.corpus.records import Dialogue, Turn, notes
 from turnmill.domains.pack import load_pack
