@@ -1,8 +1,9 @@
 import pytest
 
 from tests.annotator.labels import dialogue, given
-from turnmill.annotator.knowledge import finest_type, local_kb, repair_types, user_goal
+from turnmill.annotator.knowledge import local_kb, repair_types, user_goal
 from turnmill.corpus.records import Label, Turn
+from turnmill.domains.knowledge import finest_type
 from turnmill.domains.pack import Pack
 
 PACK = Pack(

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from turnmill.annotator.knowledge import lineage, local_kb
 from turnmill.baselines.fields import Field, Steps, fold, items, join, split, write
 from turnmill.baselines.model import LanguageModel
 from turnmill.baselines.recipe import Evaluation, Recipe, Reply, Scene, Scores, text_scores
 from turnmill.baselines.settings import Testing
 from turnmill.console import say
 from turnmill.corpus.records import Dialogue, Turn, is_labelled, layer, note
+from turnmill.domains.knowledge import lineage, local_kb
 from turnmill.domains.pack import Pack
 from turnmill.metrics.intervals import bootstrap, mean
 from turnmill.metrics.labels import from_counts

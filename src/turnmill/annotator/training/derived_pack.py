@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from turnmill.annotator.knowledge import local_kb
 from turnmill.corpus.records import Dialogue, layer, note
+from turnmill.domains.knowledge import local_kb
 from turnmill.domains.pack import Pack
 
 HAN = re.compile(r"[一-鿿]")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Speaker, Turn, layer, note
+from turnmill.domains.knowledge import local_kb, user_goal
 from turnmill.formats.chunks import Call
 from turnmill.formats.roles import from_call, read_label
 from turnmill.formats.spans import given, or_blank
@@ -147,8 +148,6 @@ def _info(pair: tuple[Turn, Turn], names: dict[str, str]) -> Json:
 
 def to_record(dialogue: Dialogue, pack: "Pack") -> Json:
     """The call with its local knowledge base and the user's goal."""
-    from turnmill.annotator.knowledge import local_kb, user_goal
-
     content, names = [], dict[str, str]()
     for pair in _pairs(dialogue.turns):
         entry: Json = {SPEAKERS[turn.speaker]: turn.text for turn in pair}
