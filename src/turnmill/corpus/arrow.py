@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from turnmill.corpus.records import FORMAT_VERSION, Dialogue, Label, Note, Origin, Turn
-from turnmill.errors import TurnmillError
+from turnmill.storage import check_format
 
 NOTE = pa.struct({"name": pa.string(), "value": pa.string()})
 LABEL = pa.struct(
@@ -131,6 +131,5 @@ def read_parquet(source: Any, columns: Sequence[str] | None = None) -> pa.Table:
     """Read a Parquet file, given as a path or an open file, unless a newer Turnmill wrote it."""
     with pq.ParquetFile(source) as file:
         version = int((file.schema_arrow.metadata or {}).get(b"turnmill_format", FORMAT_VERSION))
-        if version > FORMAT_VERSION:
-            raise TurnmillError(f"This corpus has format version {version}: upgrade Turnmill.")
+        check_format(version, FORMAT_VERSION, "This corpus")
         return file.read(columns, use_threads=False)

@@ -1,4 +1,12 @@
-"""The one way to change text: spans move with it, and their values follow."""
+"""The one way to change text: spans move with it, and their values follow.
+
+| To | Use |
+|---|---|
+| Replace parts of a turn | `edit_turn` |
+| Take a corrected text | `rewrite_turn` |
+| Take a text in other words and another order | `reword_turn` |
+| Build a turn from parts | `join_turns`. For turns that were each spoken, see `turns.py` |
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -8,6 +16,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from turnmill.corpus.records import Label, Turn
+from turnmill.corpus.spans import covered, find_span
 
 
 class Replacement(NamedTuple):
@@ -70,6 +79,25 @@ def rewrite_turn(turn: Turn, text: str) -> Turn:
         if op.tag != "equal"
     ]
     return edit_turn(turn, changes)
+
+
+def reword_turn(turn: Turn, text: str) -> Turn | None:
+    """Give a turn a new text, with each span on its old words; None if some are not there."""
+    free = text
+    shifts: dict[int, int] = {}
+    # The longest go first, so that a short value is not found inside a long one.
+    for start, end in sorted(covered(turn.labels), key=lambda span: span[0] - span[1]):
+        if not (place := find_span(turn.text[start:end], free)):
+            return None
+        free = free[: place[0]] + "\0" * (end - start) + free[place[1] :]
+        shifts |= dict.fromkeys(range(start, end), place[0] - start)
+    labels = (
+        replace(each, start=each.start + shifts[each.start], end=each.end + shifts[each.start])
+        if each.start is not None and each.end
+        else each
+        for each in turn.labels
+    )
+    return Turn(turn.speaker, text, tuple(labels))
 
 
 def join_turns(first: Turn, second: Turn, separator: str = "") -> Turn:

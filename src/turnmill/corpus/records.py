@@ -1,4 +1,4 @@
-"""The records that every stage reads and writes. `docs/records.md` defines each label layer."""
+"""The records that every stage reads and writes. `layers.py` declares each label layer."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -73,6 +73,10 @@ class Dialogue(Struct, frozen=True, gc=False, omit_defaults=True):
     date: str | None = None
     labels: tuple[Label, ...] = ()
     notes: tuple[Note, ...] = ()
+
+
+def is_blank(label: Label) -> bool:
+    return not (label.name or label.value)
 
 
 def layer(record: Turn | Dialogue, name: str) -> list[Label]:
