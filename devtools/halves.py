@@ -8,7 +8,7 @@ from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import load_pack
 from turnmill.quality.gate.distributions import against_real
 from turnmill.quality.profile import is_finished, profile_of
-from turnmill.quality.settings import ValidateSettings
+from turnmill.quality.settings import GateSettings
 from turnmill.quality.survey import Survey
 
 PACK = load_pack("airline")
@@ -39,4 +39,4 @@ def passes(real: Sequence[Dialogue], synthetic: Sequence[Dialogue]) -> bool:
     corpus = [*real, *(replace(each, kind="llm") for each in synthetic)]
     finished = [each for each in corpus if is_finished(each, PACK)]
     survey = Survey(profile_of(corpus, PACK), profile_of(finished, PACK))
-    return all(each.status != "differs" for each in against_real(survey, ValidateSettings()))
+    return all(each.status != "differs" for each in against_real(survey, GateSettings()))

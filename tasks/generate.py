@@ -6,7 +6,7 @@ from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC
 from turnmill.llm.client import NO_ENDPOINT
 from turnmill.runner.job import Job
-from turnmill.synthesis.context import open_desk
+from turnmill.synthesis.context import open_context
 from turnmill.synthesis.generate.generation import Generation
 from turnmill.synthesis.generate.plans import SAMPLE
 from turnmill.synthesis.generate.trace import write_trace
@@ -23,15 +23,15 @@ def run(job: Job) -> None:
         job.skipped = "no dialogues asked for"
         return
     real = train_sample(job.inputs(), SAMPLE)
-    with open_desk(job.workspace, job.stage) as desk:
-        generation = Generation(desk, real, target)
+    with open_context(job.workspace, job.stage) as context:
+        generation = Generation(context, real, target)
         results = generation.results()
         for number, batch in enumerate(iter(lambda: list(islice(results, SHARD_DIALOGUES)), [])):
             outcomes, rows = zip(*batch, strict=True)
             job.write(f"generated-{number:05}", outcomes)
             write_trace(job.folder, f"generated-{number:05}", rows)
         job.metrics |= generation.metrics()
-        desk.client.report(job.metrics)
+        context.client.report(job.metrics)
     if generation.shortfall():
         say(f"generate: only {generation.shortfall()}.")
 

@@ -9,7 +9,7 @@ from turnmill.llm.client import NO_ENDPOINT
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.review.decisions import Decisions, load_decisions
 from turnmill.runner.job import Files, Job
-from turnmill.synthesis.context import open_desk
+from turnmill.synthesis.context import open_context
 from turnmill.synthesis.generate.trace import borderline
 from turnmill.synthesis.screen.reviewer import Judgement
 from turnmill.synthesis.screen.screening import is_untouched, review_shard, screen
@@ -49,8 +49,8 @@ def _judged_shards(job: Job) -> Iterator[Work]:
     workspace = job.workspace
     everyone = load_decisions(workspace.root / "reviews")
     with ExitStack() as stack:
-        desk = (
-            stack.enter_context(open_desk(workspace, job.stage))
+        context = (
+            stack.enter_context(open_context(workspace, job.stage))
             if job.params.llm.base_url
             else None
         )
@@ -61,8 +61,12 @@ def _judged_shards(job: Job) -> Iterator[Work]:
                 if stage == "generate":
                     yield shard, borderline(workspace, shard.name), decisions
                 else:
-                    yield shard, review_shard(shard, decisions, desk) if desk else {}, decisions
-        if desk:
-            desk.client.report(job.metrics)
+                    yield (
+                        shard,
+                        review_shard(shard, decisions, context) if context else {},
+                        decisions,
+                    )
+        if context:
+            context.client.report(job.metrics)
         else:
             job.skipped = f"model reviewer: {NO_ENDPOINT}"

@@ -5,7 +5,7 @@ from turnmill.cleaning.settings import CleanSettings, PruneSettings
 from turnmill.formats.settings import Source
 from turnmill.llm.settings import LlmSettings
 from turnmill.privacy.settings import AnonymizeSettings
-from turnmill.quality.settings import PublishSettings, ValidateSettings
+from turnmill.quality.settings import GateSettings, PublishSettings
 from turnmill.review.settings import ReviewSettings
 from turnmill.runner.settings import RunSettings
 from turnmill.section import Section
@@ -26,7 +26,7 @@ class Params(Section):
     screen: ScreenSettings = ScreenSettings()
     train: TrainSettings = TrainSettings()
     annotate: AnnotateSettings = AnnotateSettings()
-    gate: ValidateSettings = ValidateSettings()
+    gate: GateSettings = GateSettings()
     """The checks of the validate stage."""
     publish: PublishSettings = PublishSettings()
     review: ReviewSettings = ReviewSettings()

@@ -12,11 +12,11 @@ from turnmill.domains.pack import load_pack
 from turnmill.formats.read import read_source
 from turnmill.quality.gate.distributions import against_real, compare, distance
 from turnmill.quality.profile import Tally, is_finished, merge, profile_of
-from turnmill.quality.settings import ValidateSettings
+from turnmill.quality.settings import GateSettings
 from turnmill.quality.survey import Survey
 
 PACK = load_pack("airline")
-SETTINGS = ValidateSettings()
+SETTINGS = GateSettings()
 
 
 def statuses(real, generated):
@@ -104,7 +104,7 @@ def test_distance_is_symmetric_and_between_0_and_1(first, second):
     assert distance(a, a) == pytest.approx(0)
     assert 0 <= distance(a, b) == pytest.approx(distance(b, a))
     assert distance(a, b) <= 1
-    same = compare(("llm", "real"), {"acts": a}, {"acts": a}, ValidateSettings(min_dialogues=2))
+    same = compare(("llm", "real"), {"acts": a}, {"acts": a}, GateSettings(min_dialogues=2))
     assert all(each.status != "differs" for each in same)
 
 

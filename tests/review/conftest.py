@@ -6,7 +6,7 @@ from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Label, Turn, notes
 from turnmill.review.server import listen
-from turnmill.review.session import Desk
+from turnmill.review.session import ReviewSession
 from turnmill.tasks.runner import run_stage
 
 MARKUP = "😀我要去上海<script>window.hacked=1</script>"
@@ -45,7 +45,7 @@ def workspace(tmp_path):
 
 @pytest.fixture
 def url(workspace):
-    with listen(Desk(workspace, "tester"), 0) as server:
+    with listen(ReviewSession(workspace, "tester"), 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()

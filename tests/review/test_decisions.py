@@ -8,23 +8,23 @@ from tests.workspaces import plant, talk
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
 from turnmill.review.decisions import load_decisions
-from turnmill.review.session import Desk, Submission, SubmittedTurn
+from turnmill.review.session import ReviewSession, Submission, SubmittedTurn
 from turnmill.tasks.runner import run_stage
 
 
 def queue(workspace):
-    return [(id, item.reason) for id, item in Desk(workspace, "").items.items()]
+    return [(id, item.reason) for id, item in ReviewSession(workspace, "").items.items()]
 
 
 def test_a_decided_dialogue_leaves_the_queue_and_a_rejection_has_its_reason(workspace):
     assert queue(workspace) == [("unclear", "unclear_roles"), ("doubtful", "low_confidence")]
-    Desk(workspace, "").decide(Submission("unclear", "reject"))
+    ReviewSession(workspace, "").decide(Submission("unclear", "reject"))
     assert queue(workspace) == [("doubtful", "low_confidence")]
     assert run_stage(workspace, "screen").counts.reasons["rejected"] == {"rejected_by_reviewer": 1}
 
 
 def test_a_decision_about_text_that_has_changed_is_shown_again(workspace):
-    Desk(workspace, "").decide(Submission("unclear", "reject"))
+    ReviewSession(workspace, "").decide(Submission("unclear", "reject"))
     plant(workspace, "standardize", [talk("您好", "我想退票", id="unclear")])
     assert run_stage(workspace, "screen").counts.pending == 1
     assert queue(workspace)[0] == ("unclear", "changed_since_review")
@@ -32,7 +32,7 @@ def test_a_decision_about_text_that_has_changed_is_shown_again(workspace):
 
 def test_a_number_typed_into_a_decision_file_is_still_replaced(workspace):
     turns = [SubmittedTurn("user", "我想订票", []), SubmittedTurn("system", "好的，去哪里", [])]
-    Desk(workspace, "").decide(Submission("unclear", "accept", turns=turns))
+    ReviewSession(workspace, "").decide(Submission("unclear", "accept", turns=turns))
     [file] = (workspace.root / "reviews").iterdir()
     file.write_text(file.read_text().replace("我想订票", "电话13812340987"))
     run_stage(workspace, "screen")

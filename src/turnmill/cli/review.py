@@ -15,13 +15,13 @@ def review(
     import webbrowser
 
     from turnmill.review.server import listen
-    from turnmill.review.session import Desk
+    from turnmill.review.session import ReviewSession
     from turnmill.workspace import Workspace
 
-    desk = Desk(Workspace.find(), reviewer)
-    with listen(desk, port) as server:
+    session = ReviewSession(Workspace.find(), reviewer)
+    with listen(session, port) as server:
         url = f"http://127.0.0.1:{server.server_port}/"
-        print(f"{len(desk.items):,} dialogues to review at {url}", flush=True)
+        print(f"{len(session.items):,} dialogues to review at {url}", flush=True)
         print("Decisions go to reviews/ at once, and the next build applies them. Ctrl-C stops.")
         if browser and sys.stdout.isatty():
             webbrowser.open(url)

@@ -8,7 +8,7 @@ from pydantic import Field
 from turnmill.section import Section
 
 
-class ValidateSettings(Section):
+class GateSettings(Section):
     compare: tuple[Literal["llm", "simulated"], ...] = ("llm",)
     """The synthetic kinds that must resemble the real dialogues. Others are only charted."""
     tolerance: float = Field(default=0.3, ge=0, le=1)

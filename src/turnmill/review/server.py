@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import msgspec
 
 from turnmill.errors import TurnmillError
-from turnmill.review.session import Desk, Submission
+from turnmill.review.session import ReviewSession, Submission
 
 PAGE = Path(__file__).parent / "page"
 FILES = {
@@ -28,9 +28,9 @@ LARGEST_REQUEST = 8_000_000
 
 
 class ReviewServer(ThreadingHTTPServer):
-    def __init__(self, desk: Desk, port: int) -> None:
+    def __init__(self, session: ReviewSession, port: int) -> None:
         super().__init__(("127.0.0.1", port), Handler)
-        self.desk, self.one_at_a_time = desk, threading.Lock()
+        self.session, self.one_at_a_time = session, threading.Lock()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -59,19 +59,19 @@ class Handler(BaseHTTPRequestHandler):
     do_PUT = do_DELETE = do_GET
 
     def _answer(self) -> Any:
-        desk = self.server.desk
+        session = self.server.session
         match self.command, *map(unquote, self.path.split("/")[1:]):
             case "GET", "queue":
-                return desk.overview()
+                return session.overview()
             case "GET", "dialogues", id:
-                return desk.show(id)
+                return session.show(id)
             case "PUT", "decisions":
                 length = self.headers.get("Content-Length", "")
                 if not length.isdecimal() or int(length) > LARGEST_REQUEST:
                     raise TurnmillError("The request is too large.")
-                desk.decide(msgspec.json.decode(self.rfile.read(int(length)), type=Submission))
+                session.decide(msgspec.json.decode(self.rfile.read(int(length)), type=Submission))
             case "DELETE", "decisions", id:
-                desk.undo(id)
+                session.undo(id)
             case _:
                 raise KeyError(self.path)
         return {}
@@ -89,9 +89,9 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-def listen(desk: Desk, port: int) -> ReviewServer:
+def listen(session: ReviewSession, port: int) -> ReviewServer:
     try:
-        return ReviewServer(desk, port)
+        return ReviewServer(session, port)
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise TurnmillError(f"Cannot listen on port {port}: {cause}. Try --port 0.") from None

@@ -65,7 +65,7 @@ def _review_turn(turn: Turn, submitted: SubmittedTurn) -> tuple[Turn, int, int]:
     return rewrite_turn(shown, submitted.text), fields, revised
 
 
-class Desk:
+class ReviewSession:
     def __init__(self, workspace: Workspace, reviewer: str) -> None:
         self.folder, self.pack, self.reviewer = workspace.root / "reviews", workspace.pack, reviewer
         self.anonymizer = anonymizer_of(workspace)

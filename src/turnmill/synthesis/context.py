@@ -19,7 +19,7 @@ QUOTING = ("refused", "endpoint_error")
 
 
 @dataclass(frozen=True)
-class Desk:
+class ModelContext:
     params: Params
     pack: Pack
     templates: Templates
@@ -46,10 +46,10 @@ class Desk:
 
 
 @contextmanager
-def open_desk(workspace: Workspace, title: str) -> Iterator[Desk]:
+def open_context(workspace: Workspace, title: str) -> Iterator[ModelContext]:
     templates = Templates(workspace.pack, workspace.root / "prompts")
     with Client.of(workspace, title) as client:
-        yield Desk(
+        yield ModelContext(
             workspace.params,
             workspace.pack,
             templates,

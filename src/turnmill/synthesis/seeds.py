@@ -9,7 +9,7 @@ from turnmill.corpus.records import Dialogue, Label, exchanges
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Reply, Request
 from turnmill.llm.structured import read_json, schema_of
-from turnmill.synthesis.context import Desk
+from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.transcript import numbered
 
 LAYERS = ("stage", "anomaly", "slot", "state")
@@ -41,16 +41,16 @@ def needs_labels(dialogue: Dialogue) -> bool:
     return layers.isdisjoint(LAYERS) and 2 <= len(dialogue.turns) <= LONGEST
 
 
-def seed_request(dialogue: Dialogue, desk: Desk) -> Request:
+def seed_request(dialogue: Dialogue, context: ModelContext) -> Request:
     def read(text: str) -> list[Reading]:
         found = {each.turn - 1: each for each in read_json(text, Readings).labels}
         return [
-            _vetted(found[index], turn.text, desk.pack)
+            _vetted(found[index], turn.text, context.pack)
             for index, turn in enumerate(dialogue.turns)
             if turn.speaker == "user" and index in found
         ]
 
-    prompt = desk.templates.prompt("label", turns=numbered(dialogue))
+    prompt = context.templates.prompt("label", turns=numbered(dialogue))
     return Request(prompt, read, SCHEMA, 25 * len(dialogue.turns), temperature=0)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from turnmill.corpus.records import SYNTHETIC
 from turnmill.quality.profile import EXCERPT, REAL, Measures, Tally, of_kinds, size
-from turnmill.quality.settings import ValidateSettings
+from turnmill.quality.settings import GateSettings
 from turnmill.quality.survey import Survey
 
 WHOLE_COURSE = {
@@ -110,7 +110,7 @@ def compare(
     names: tuple[str, str],
     subject: Measures,
     reference: Measures,
-    settings: ValidateSettings,
+    settings: GateSettings,
     same_annotator: bool = True,
 ) -> list[Comparison]:
     tolerance = settings.drift_tolerance if names[1] == "release" else settings.tolerance
@@ -144,7 +144,7 @@ def needs_finished(synthetic_share: float, real_share: float) -> bool:
     return real_share < 0.5 < synthetic_share
 
 
-def against_real(survey: Survey, settings: ValidateSettings) -> list[Comparison]:
+def against_real(survey: Survey, settings: GateSettings) -> list[Comparison]:
     def finished_share(kinds: Collection[str]) -> float:
         part, whole = (size(of_kinds(each, kinds)) for each in (survey.finished, survey.profile))
         return part / (whole or 1)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from turnmill.errors import TurnmillError
 from turnmill.quality.gate.distributions import Comparison, compare
 from turnmill.quality.profile import REAL, Measures, Profile, of_kinds, size
-from turnmill.quality.settings import ValidateSettings
+from turnmill.quality.settings import GateSettings
 
 PROFILE_FILE = "profile.json"
 FORMAT = 1
@@ -51,7 +51,7 @@ def read_snapshot(release: Path) -> Snapshot | None:
     return decode_snapshot(path.read_bytes()) if path.is_file() else None
 
 
-def follow(new: Snapshot, released: Snapshot | None, settings: ValidateSettings) -> Snapshot:
+def follow(new: Snapshot, released: Snapshot | None, settings: GateSettings) -> Snapshot:
     """Tie a new corpus to the release that it must resemble."""
     if released is None:
         return new
@@ -61,7 +61,7 @@ def follow(new: Snapshot, released: Snapshot | None, settings: ValidateSettings)
     return replace(new, previous=replace(released, previous=None), accepted=accepted)
 
 
-def _size(now: Measures, then: Measures, settings: ValidateSettings) -> Comparison:
+def _size(now: Measures, then: Measures, settings: GateSettings) -> Comparison:
     """A corpus may grow as it likes, but one that shrinks has probably lost a source."""
     new, old = size(now), size(then)
     sizes = Comparison(
@@ -74,7 +74,7 @@ def _size(now: Measures, then: Measures, settings: ValidateSettings) -> Comparis
     return replace(sizes, status=status, distance=lost, allowed=allowed)
 
 
-def _allow_for_growth(row: Comparison, settings: ValidateSettings) -> Comparison:
+def _allow_for_growth(row: Comparison, settings: GateSettings) -> Comparison:
     """The more of a corpus is new, the less the last release says of how it should look.
 
     The limit moves towards 1 by the new share, and a shift within it only warns. Measures of
@@ -88,7 +88,7 @@ def _allow_for_growth(row: Comparison, settings: ValidateSettings) -> Comparison
     return row
 
 
-def drift(snapshot: Snapshot, settings: ValidateSettings) -> list[Comparison]:
+def drift(snapshot: Snapshot, settings: GateSettings) -> list[Comparison]:
     if snapshot.previous is None:
         return []
     now, then = (of_kinds(each.profile, COLLECTED) for each in (snapshot, snapshot.previous))

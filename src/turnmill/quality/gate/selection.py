@@ -12,7 +12,7 @@ from turnmill.corpus.records import SPLITS, Dialogue, Origin
 from turnmill.corpus.shards import Shard, ledger_table, pack_tables
 from turnmill.quality.gate.distributions import needs_finished
 from turnmill.quality.profile import REAL
-from turnmill.quality.settings import ValidateSettings
+from turnmill.quality.settings import GateSettings
 from turnmill.quality.survey import lot
 
 # The share of the wanted dialogues that may be lacking, in strata that have too few.
@@ -43,7 +43,7 @@ def _quotas(shares: pd.Series, available: pd.Series) -> pd.Series:
     return (shares * size).round()
 
 
-def resample(dialogues: pa.Table, settings: ValidateSettings) -> Dropped:
+def resample(dialogues: pa.Table, settings: GateSettings) -> Dropped:
     """Synthetic dialogues to leave out so that the rest match the real ones.
 
     A kind stays whole if too few would be left to judge, so that resampling cannot hide a fault.

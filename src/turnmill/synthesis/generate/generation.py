@@ -15,7 +15,7 @@ from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Origin, Turn
 from turnmill.llm.records import FREE, Reply, Request, Unusable, Usage
 from turnmill.llm.structured import schema_of
-from turnmill.synthesis.context import Desk
+from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.generate.claims import claims_of, labelled, untagged
 from turnmill.synthesis.generate.plans import Plan, Planner
 from turnmill.synthesis.generate.trace import as_json
@@ -53,10 +53,10 @@ class Generation:
     So asking for one more dialogue repeats every request, from the cache, and adds to them.
     """
 
-    def __init__(self, desk: Desk, real: Sequence[Dialogue], target: int) -> None:
-        self._desk, self._target = desk, target
-        self._settings = desk.params.generate
-        self._planner = Planner(real, desk.pack, self._settings.seed)
+    def __init__(self, context: ModelContext, real: Sequence[Dialogue], target: int) -> None:
+        self._context, self._target = context, target
+        self._settings = context.params.generate
+        self._planner = Planner(real, context.pack, self._settings.seed)
         self._seen = DuplicateIndex(real)
         self._verdicts: Counter[str] = Counter()
         self._reasons: Counter[str] = Counter()
@@ -97,7 +97,7 @@ class Generation:
         return ""
 
     def _round_size(self) -> int:
-        client, tried = self._desk.client, self._verdicts.total()
+        client, tried = self._context.client, self._verdicts.total()
         accepted = self._verdicts["accept"]
         sizes = [
             self._target - accepted,
@@ -111,9 +111,9 @@ class Generation:
         return min(sizes)
 
     def _attempt(self, number: int) -> Attempt:
-        desk, plan = self._desk, self._planner.plan(number)
+        context, plan = self._context, self._planner.plan(number)
         exemplars = self._planner.exemplars(number, self._settings.exemplars)
-        prompt = desk.templates.prompt(
+        prompt = context.templates.prompt(
             "generate",
             number=f"{self._settings.seed}-{number + 1}",
             plan=plan,
@@ -123,29 +123,29 @@ class Generation:
         )
         request = Request(
             prompt,
-            lambda text: desk.anonymize(read_turns(text, desk.pack)),
+            lambda text: context.anonymize(read_turns(text, context.pack)),
             SCHEMA,
             plan.exchanges * TOKENS_PER_EXCHANGE,
             temperature=self._settings.temperature,
         )
         # Letters only: a run of digits in an id would look like personal data.
-        digest = keyed(desk.params.llm.model, prompt)
+        digest = keyed(context.params.llm.model, prompt)
         name = "gen-" + "".join(ascii_lowercase[digest // 26**i % 26] for i in range(13))
         dialogue = Dialogue(name, (), "llm", Origin("generate", number + 1, name), "train")
         return Attempt(plan, exemplars, request, dialogue)
 
     def _announce(self, attempts: list[Attempt]) -> None:
         first = attempts[0]
-        review = review_request(first.dialogue, self._desk).estimate()
+        review = review_request(first.dialogue, self._context).estimate()
         review += Usage(0, first.request.expected_tokens)
-        self._desk.client.announce(
+        self._context.client.announce(
             [each.request for each in attempts],
             self._target / len(attempts),
             review,
         )
 
     def _write(self, attempts: list[Attempt]) -> list[Attempt]:
-        replies = self._desk.ask([each.request for each in attempts])
+        replies = self._context.ask([each.request for each in attempts])
         for place, (attempt, reply) in enumerate(zip(attempts, replies, strict=True)):
             if reply.fault == "over_budget":
                 self._out_of_money = True
@@ -161,13 +161,13 @@ class Generation:
         if reply.fault:
             return attempt.reject(reply.fault, reply.detail)
         # Again, since the anonymizer's settings may have changed since the reply was cached.
-        turns = self._desk.anonymize(msgspec.convert(reply.value, list[Turn]))
+        turns = self._context.anonymize(msgspec.convert(reply.value, list[Turn]))
         attempt.dialogue = dialogue = replace(attempt.dialogue, turns=turns)
         if copied := next((each for each in attempt.exemplars if copies(dialogue, each)), None):
             return attempt.reject("copied_exemplar", copied.id)
-        if language_of(dialogue) != self._desk.pack.language:
-            return attempt.reject("wrong_language", f"not in {self._desk.pack.language}")
-        if fault := check(untagged(dialogue), self._desk.pack):
+        if language_of(dialogue) != self._context.pack.language:
+            return attempt.reject("wrong_language", f"not in {self._context.pack.language}")
+        if fault := check(untagged(dialogue), self._context.pack):
             return attempt.reject(*fault)
         if original := self._seen.find(dialogue):
             return attempt.reject("near_duplicate", original)
@@ -178,15 +178,15 @@ class Generation:
         for each in attempts:
             each.dialogue = untagged(each.dialogue)
         pairs = list(zip(attempts, claims, strict=True))
-        requests = [review_request(each.dialogue, self._desk, said) for each, said in pairs]
-        for (attempt, said), reply in zip(pairs, self._desk.ask(requests), strict=True):
+        requests = [review_request(each.dialogue, self._context, said) for each, said in pairs]
+        for (attempt, said), reply in zip(pairs, self._context.ask(requests), strict=True):
             attempt.usage += reply.usage
-            attempt.judgement = judge(attempt.dialogue, reply, self._desk.params.screen)
+            attempt.judgement = judge(attempt.dialogue, reply, self._context.params.screen)
             attempt.dialogue = labelled(attempt.dialogue, said, attempt.judgement.confirmed)
             self._out_of_money |= reply.fault == "over_budget"
 
     def _conclude(self, attempt: Attempt) -> tuple[Outcome, dict[str, Any]]:
-        params, judgement = self._desk.params, attempt.judgement
+        params, judgement = self._context.params, attempt.judgement
         assert judgement
         self._verdicts[judgement.verdict] += 1
         self._reasons.update(filter(None, [judgement.reason]))

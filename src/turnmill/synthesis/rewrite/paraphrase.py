@@ -10,7 +10,7 @@ from turnmill.corpus.records import Dialogue, Turn, layer
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Reply
 from turnmill.subslot.tracker import follow
-from turnmill.synthesis.context import open_desk
+from turnmill.synthesis.context import open_context
 from turnmill.synthesis.rewrite.rewording import reword, rewording_request
 from turnmill.synthesis.sample import chance
 from turnmill.synthesis.screen.rules import check
@@ -28,16 +28,16 @@ def paraphrase(
     chosen = [i for i, each in enumerate(dialogues) if chance("paraphrase", each.id) < share]
     if not chosen or not workspace.params.llm.base_url:
         return outcomes
-    with open_desk(workspace, "paraphrase") as desk:
+    with open_context(workspace, "paraphrase") as context:
         requests = [
-            rewording_request("paraphrase", dialogues[i], _user_turns(dialogues[i]), desk)
+            rewording_request("paraphrase", dialogues[i], _user_turns(dialogues[i]), context)
             for i in chosen
         ]
-        desk.client.announce(requests)
-        for index, reply in zip(chosen, desk.ask(requests), strict=True):
-            outcomes[index] = _apply(dialogues[index], reply, desk.pack)
+        context.client.announce(requests)
+        for index, reply in zip(chosen, context.ask(requests), strict=True):
+            outcomes[index] = _apply(dialogues[index], reply, context.pack)
         if metrics is not None:
-            desk.client.report(metrics)
+            context.client.report(metrics)
     return outcomes
 
 

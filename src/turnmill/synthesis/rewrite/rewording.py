@@ -10,7 +10,7 @@ from turnmill.corpus.records import Dialogue, Label, Turn, layer
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Request
 from turnmill.llm.structured import read_json, schema_of
-from turnmill.synthesis.context import Desk
+from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.cues import says
 from turnmill.synthesis.transcript import numbered, tidy
 
@@ -33,18 +33,20 @@ class Rewrites(Struct, frozen=True):
 SCHEMA = schema_of(Rewrites)
 
 
-def rewording_request(name: str, dialogue: Dialogue, indexes: Sequence[int], desk: Desk) -> Request:
+def rewording_request(
+    name: str, dialogue: Dialogue, indexes: Sequence[int], context: ModelContext
+) -> Request:
     """The reply's value has the rewordings that keep the facts and add no personal data."""
 
     def read(text: str) -> list[tuple[int, str]]:
         texts = {each.turn - 1: tidy(each.text) for each in read_json(text, Rewrites).rewrites}
-        new = {i: turn for i in indexes if (turn := reword(old[i], texts.get(i, ""), desk.pack))}
-        safe = desk.anonymize(_marked([new.get(index, turn) for index, turn in enumerate(old)]))
+        new = {i: turn for i in indexes if (turn := reword(old[i], texts.get(i, ""), context.pack))}
+        safe = context.anonymize(_marked([new.get(index, turn) for index, turn in enumerate(old)]))
         return [(index, turn.text) for index, turn in new.items() if safe[index].text == turn.text]
 
     old = dialogue.turns
-    wanted = [{"turn": i + 1, "keep": _verbatim(old[i], desk.pack)} for i in indexes]
-    prompt = desk.templates.prompt(name, turns=numbered(dialogue), wanted=wanted)
+    wanted = [{"turn": i + 1, "keep": _verbatim(old[i], context.pack)} for i in indexes]
+    prompt = context.templates.prompt(name, turns=numbered(dialogue), wanted=wanted)
     length = sum(len(old[index].text) + 30 for index in indexes)
     return Request(prompt, read, SCHEMA, length)
 

@@ -8,7 +8,7 @@ from turnmill.corpus.records import Dialogue, note
 from turnmill.domains.pack import Pack
 from turnmill.errors import TurnmillError
 from turnmill.simulation.scripted import simulate
-from turnmill.synthesis.context import open_desk
+from turnmill.synthesis.context import open_context
 from turnmill.synthesis.sample import train_sample
 from turnmill.synthesis.screen.faults import FAULTS, plant_fault
 from turnmill.synthesis.screen.reviewer import judge, review_request
@@ -43,10 +43,10 @@ def measure_reviewer(workspace: Workspace, count: int) -> dict[str, Counter[str]
     trials = list(cases(_sound_dialogues(workspace, count), workspace.pack))
     if not trials:
         raise TurnmillError("The pack has no script, and no real dialogue passes the rule checks.")
-    with open_desk(workspace, "reviewer") as desk:
-        requests = [review_request(dialogue, desk) for _, dialogue in trials]
-        desk.client.announce(requests)
-        replies = desk.ask(requests)
+    with open_context(workspace, "reviewer") as context:
+        requests = [review_request(dialogue, context) for _, dialogue in trials]
+        context.client.announce(requests)
+        replies = context.ask(requests)
     if any(reply.fault == "over_budget" for reply in replies):
         raise TurnmillError("llm.budget ran out before the measurement was complete.")
     verdicts: dict[str, Counter[str]] = {}

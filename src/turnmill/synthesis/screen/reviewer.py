@@ -11,7 +11,7 @@ from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
 from turnmill.llm.records import Reply, Request
 from turnmill.llm.structured import read_json, schema_of
-from turnmill.synthesis.context import Desk
+from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.generate.claims import Claim
 from turnmill.synthesis.screen.rules import addresses_reviewer
 from turnmill.synthesis.settings import ScreenSettings
@@ -52,16 +52,18 @@ class Judgement(Struct, frozen=True):
 SCHEMA = schema_of(Review)
 
 
-def review_request(dialogue: Dialogue, desk: Desk, claims: Sequence[Claim] = ()) -> Request:
+def review_request(
+    dialogue: Dialogue, context: ModelContext, claims: Sequence[Claim] = ()
+) -> Request:
     def read(text: str) -> Review:
         review = read_json(text, Review)
-        reason = desk.scrub(tidy(review.reason))[:LONGEST_REASON]
+        reason = context.scrub(tidy(review.reason))[:LONGEST_REASON]
         confirmed = [number for number in range(1, len(claims) + 1) if number in review.confirmed]
         return replace(review, reason=reason, confirmed=confirmed)
 
     statements = [{"claim": number, **each.statement} for number, each in enumerate(claims, 1)]
-    prompt = desk.templates.prompt("review", turns=numbered(dialogue), claims=statements)
-    return Request(prompt, read, SCHEMA, 150, desk.params.screen.reviewer, temperature=0)
+    prompt = context.templates.prompt("review", turns=numbered(dialogue), claims=statements)
+    return Request(prompt, read, SCHEMA, 150, context.params.screen.reviewer, temperature=0)
 
 
 def judge(dialogue: Dialogue, reply: Reply, settings: ScreenSettings) -> Judgement:

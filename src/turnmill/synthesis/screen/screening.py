@@ -11,7 +11,7 @@ from turnmill.domains.pack import Pack
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.review.decisions import Decisions, apply_decision, text_digest
-from turnmill.synthesis.context import Desk
+from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.screen.reviewer import Judgement, judge, review_request
 from turnmill.synthesis.screen.rules import check
 from turnmill.synthesis.settings import ScreenSettings
@@ -33,21 +33,21 @@ def is_untouched(shard: Shard, settings: ScreenSettings) -> bool:
     return not checked and "unclear_roles" not in names.unique().to_pylist()
 
 
-def review_shard(shard: Shard, decisions: Decisions, desk: Desk) -> dict[str, Judgement]:
+def review_shard(shard: Shard, decisions: Decisions, context: ModelContext) -> dict[str, Judgement]:
     """Ask the reviewer about what the rules pass and no person has decided."""
-    settings = desk.params.screen
+    settings = context.params.screen
     if {*shard.table(["kind"])["kind"].unique().to_pylist()}.isdisjoint(settings.review):
         return {}
     waiting = [
         each
         for each in shard.dialogues()
         if each.kind in settings.review
-        and by_rule(each, settings, desk.pack).verdict == "kept"
+        and by_rule(each, settings, context.pack).verdict == "kept"
         and text_digest(each.turns) not in [last.digest for last in decisions.history(each.id)[-1:]]
     ]
-    requests = [review_request(each, desk) for each in waiting]
-    desk.client.announce(requests)
-    replies = zip(waiting, desk.ask(requests), strict=True)
+    requests = [review_request(each, context) for each in waiting]
+    context.client.announce(requests)
+    replies = zip(waiting, context.ask(requests), strict=True)
     return {each.id: judge(each, reply, settings) for each, reply in replies}
 
 
