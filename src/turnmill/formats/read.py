@@ -20,7 +20,7 @@ from turnmill.formats.readers.transcripts import kept_notes
 from turnmill.formats.registry import CORPORA, read_record
 from turnmill.formats.roles import from_call
 from turnmill.formats.settings import Source
-from turnmill.formats.sources import SourceFile, skip_reason, source_files
+from turnmill.formats.sources import SourceFile, skip_reasons, source_files
 from turnmill.formats.spans import check_spans
 
 __all__ = ["Piece", "Unreadable", "parse", "pieces", "read_source"]
@@ -53,11 +53,11 @@ def pieces(file: SourceFile, source: Source) -> Iterator[Piece]:
     place = ""
     try:
         whole, size = _member(file.path, file.name)
-        found = members(whole, Allowance(size), lambda name: not skip_reason(name, source))
+        found = members(whole, Allowance(size), partial(skip_reasons, source=source))
         for number, member in enumerate(found, start=1):
             place = f"File {number} in the archive: " if member.inner else ""
-            if why := member.inner and skip_reason(member.inner, source):
-                yield skipped(member.name, why)
+            if member.skipped:
+                yield skipped(member.name, member.skipped)
             else:
                 yield from cut(member, source.encoding, options)
             place = ""

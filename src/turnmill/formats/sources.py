@@ -3,15 +3,18 @@
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from turnmill.errors import TurnmillError
+from turnmill.formats.companions import companions
 from turnmill.formats.settings import Source
-from turnmill.formats.words import data
+from turnmill.language.lexicon import table
+
+EXCLUDED = "the source's `exclude` names it"
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,17 @@ def skip_reason(name: str, source: Source) -> str:
     if any(map(_is_hidden, path.parts)):
         return "a hidden file or folder"
     if any(fnmatchcase(each, rule) for rule in source.exclude for each in (name, path.name)):
-        return "the source's `exclude` names it"
-    for kind, rules in data("unrelated").items():
+        return EXCLUDED
+    for kind, rules in table("formats/unrelated").items():
         if any(fnmatchcase(path.name.lower(), rule) for rule in rules):
             return kind
     return ""
+
+
+def skip_reasons(names: Sequence[str], source: Source) -> dict[str, str]:
+    """Those files of one folder or archive that are not read, each with the reason."""
+    own = {name: why for name in names if (why := skip_reason(name, source))}
+    return companions([name for name in names if own.get(name) != EXCLUDED]) | own
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -82,7 +91,8 @@ def source_files(source: Source, root: Path) -> list[SourceFile]:
         problem = "has no files" if matches else "does not exist, or matches no file"
         raise TurnmillError(f"The source '{source.path}' {problem}.")
     order = sorted(names, key=natural_key)
-    return [SourceFile(names[name], name, skip_reason(name, source)) for name in order]
+    skipped = skip_reasons(order, source)
+    return [SourceFile(names[name], name, skipped.get(name, "")) for name in order]
 
 
 def _printable(name: str) -> str:

@@ -8,7 +8,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, partial
@@ -40,6 +40,11 @@ class Member:
     open: Callable[[], IO[bytes]]
     inner: str = ""
     """Its name inside the archive."""
+    skipped: str = ""
+    """Why it is not read, if it is not."""
+
+
+Skips = Callable[[list[str]], Mapping[str, str]]
 
 
 class Allowance:
@@ -70,15 +75,15 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return raw.decode(encoding_of(raw) or "cp437", errors="backslashreplace")
 
 
-def _inside(parent: Member, name: str, size: int, opener: Callable[[], Any]) -> Member:
+def _inside(parent: Member, name: str, size: int, opener: Callable[[], Any], why: str) -> Member:
     """A small member is read once, since going back in a compressed stream means starting over."""
     if size <= IN_MEMORY_BYTES:
         content = cache(lambda: opener().read())
-        return Member(f"{parent.name}/{name}", lambda: io.BytesIO(content()), name)
-    return Member(f"{parent.name}/{name}", opener, name)
+        return Member(f"{parent.name}/{name}", lambda: io.BytesIO(content()), name, why)
+    return Member(f"{parent.name}/{name}", opener, name, why)
 
 
-def _zip_members(member: Member, allowance: Allowance) -> Iterator[Member]:
+def _zip_members(member: Member, allowance: Allowance, skips: Skips) -> Iterator[Member]:
     with member.open() as stream, zipfile.ZipFile(stream) as archive:
         allowance.spend(sum(info.file_size for info in archive.infolist()))
         if _is_workbook(archive):
@@ -87,17 +92,20 @@ def _zip_members(member: Member, allowance: Allowance) -> Iterator[Member]:
         files = [(_zip_name(info), info) for info in archive.infolist() if not info.is_dir()]
         if any(info.flag_bits & 1 for _, info in files):
             raise TurnmillError("The archive has a password: unpack it first.")
+        why = skips([name for name, _ in files])
         for name, info in sorted(files, key=lambda each: natural_key(each[0])):
-            yield _inside(member, name, info.file_size, partial(archive.open, info))
+            opener = partial(archive.open, info)
+            yield _inside(member, name, info.file_size, opener, why.get(name, ""))
 
 
-def _tar_members(member: Member, allowance: Allowance) -> Iterator[Member]:
+def _tar_members(member: Member, allowance: Allowance, skips: Skips) -> Iterator[Member]:
     with member.open() as stream, tarfile.open(fileobj=stream, mode="r:", errors="replace") as tar:
-        for info in tar:
-            if info.isfile():
-                allowance.spend(info.size if info.issparse() else 0)
-                name = info.name.removeprefix("./")
-                yield _inside(member, name, info.size, partial(tar.extractfile, info))
+        files = [(info.name.removeprefix("./"), info) for info in tar if info.isfile()]
+        why = skips([name for name, _ in files])
+        for name, info in files:
+            allowance.spend(info.size if info.issparse() else 0)
+            opener = partial(tar.extractfile, info)
+            yield _inside(member, name, info.size, opener, why.get(name, ""))
 
 
 def _decompressed(member: Member, module: Any, allowance: Allowance) -> Iterator[Member]:
@@ -113,11 +121,9 @@ def _decompressed(member: Member, module: Any, allowance: Allowance) -> Iterator
         yield Member(member.name, opener, member.inner)
 
 
-def members(
-    member: Member, allowance: Allowance, wanted: Callable[[str], bool], depth: int = 0
-) -> Iterator[Member]:
+def members(member: Member, allowance: Allowance, skips: Skips, depth: int = 0) -> Iterator[Member]:
     """The file itself or, for an archive, the files in it. Each is valid until the next."""
-    if member.inner and not wanted(member.inner):
+    if member.skipped:
         yield member
         return
     with member.open() as stream:
@@ -126,9 +132,9 @@ def members(
     if module:
         inside = _decompressed(member, module, allowance)
     elif head.startswith((b"PK\3\4", b"PK\5\6")):
-        inside = _zip_members(member, allowance)
+        inside = _zip_members(member, allowance, skips)
     elif head[257:262] == b"ustar":
-        inside = _tar_members(member, allowance)
+        inside = _tar_members(member, allowance, skips)
     else:
         yield member
         return
@@ -138,4 +144,4 @@ def members(
         elif depth >= limits.ARCHIVE_DEPTH:
             raise TurnmillError(f"Archives are nested more than {limits.ARCHIVE_DEPTH} deep.")
         else:
-            yield from members(each, allowance, wanted, depth + 1)
+            yield from members(each, allowance, skips, depth + 1)
