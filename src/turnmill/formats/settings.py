@@ -49,6 +49,8 @@ class Source(Section):
     """Patterns of file names to leave out."""
     split: Split | None = None
     """Puts all of its dialogues in train, validation or test."""
+    join: Literal["auto", "always", "never"] = "auto"
+    """Whether records with one id in several files are parts of one ticket."""
 
     @model_validator(mode="before")
     @classmethod
