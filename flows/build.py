@@ -14,12 +14,17 @@ from turnmill.errors import PassingError
 from turnmill.flows.prepare import building
 from turnmill.flows.summary import key_figures, show_summary, stage_row
 from turnmill.flows.versions import commit_release, push_release, reproduce, require_remote
-from turnmill.tasks.table import stages_until
+from turnmill.tasks.table import CHECK_SOURCES, stages_until
 from turnmill.workspace import Workspace
 
 
 def _is_passing(_task: Any, _run: Any, state: State[Any]) -> bool:
     return isinstance(state.data, PassingError)
+
+
+@task(name=CHECK_SOURCES, cache_policy=NO_CACHE, retry_condition_fn=_is_passing)
+def check_sources(root: str) -> None:
+    reproduce(Path(root), CHECK_SOURCES, force=True)
 
 
 @task(cache_policy=NO_CACHE, retry_condition_fn=_is_passing)
@@ -56,6 +61,7 @@ def build(
     with building(workspace):
         if dvc_push:
             require_remote(workspace.root)
+        check_sources.with_options(**retries)(root)
         for number, stage in enumerate(stages, 1):
             say(f"[{number}/{len(stages)}] {stage.name}: {stage.summary.lower()}")
             rows.append(run_stage.with_options(name=stage.name, **retries)(root, stage.name))

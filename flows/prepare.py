@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from turnmill.errors import TurnmillError
+from turnmill.errors import TurnmillError, withholding
 from turnmill.formats.sources import source_files
 from turnmill.key import create_key
 from turnmill.runner.locks import hold
@@ -14,6 +14,7 @@ from turnmill.workspace import Workspace
 BUSY = "Another build is running in this workspace."
 
 
+@withholding()
 def check_sources(workspace: Workspace) -> None:
     for source in workspace.params.sources:
         if workspace.root.is_relative_to((workspace.root / Path(source.path)).resolve()):

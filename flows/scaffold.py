@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from turnmill import expectations, prompts, sample
+from turnmill import expectations, prompts
 from turnmill.domains.pack import load_pack, pack_file
 from turnmill.errors import TurnmillError
 from turnmill.flows.prepare import prepare
@@ -18,6 +18,7 @@ from turnmill.privacy.anonymizer import anonymizer
 from turnmill.quality.settings import PublishSettings
 from turnmill.settings import Params
 from turnmill.synthesis.settings import ScreenSettings
+from turnmill.tasks.pipeline import SAMPLE
 from turnmill.workspace import Workspace
 
 OWN_FILES = ("params.yaml", "domain.yaml", "dvc.yaml", "prompts", "expectations", "data", "reports")
@@ -83,7 +84,7 @@ def create_workspace(folder: Path, sources: Sequence[str], domain: str | None) -
     entries = [Source(path=_source_path(workspace, s, n)) for n, s in enumerate(sources, 1)]
     params = Params(sources=tuple(entries), publish=PublishSettings(date=date.today()))
     if not sources:
-        _copy(Path(sample.__file__).parent / "calls", root / "sources" / "sample")
+        _copy(SAMPLE, root / "sources" / "sample")
         params = sample_params("sources/sample", params)
     inside = [f"/{each.path}" for each in entries if not each.path.startswith(("../", "sources/"))]
     _append_lines(root / ".gitignore", [*GIT_IGNORES, *inside])

@@ -57,14 +57,14 @@ def init_repository(root: Path) -> None:
         config["cache"].setdefault("type", "copy")
 
 
-def reproduce(root: Path, stage: str) -> bool:
+def reproduce(root: Path, stage: str, force: bool = False) -> bool:
     """Have DVC run the stage if it is stale, and say whether it was."""
     scripts = sysconfig.get_path("scripts")
     if not os.environ.get("PATH", "").startswith(scripts + os.pathsep):
         os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", "")])
     os.environ[PARENT_VARIABLE] = str(os.getpid())
     with _dvc(root) as repo:
-        return bool(repo.reproduce(f"{root / 'dvc.yaml'}:{stage}", single_item=True))
+        return bool(repo.reproduce(f"{root / 'dvc.yaml'}:{stage}", single_item=True, force=force))
 
 
 def _git(root: Path, *arguments: str) -> str:

@@ -1,8 +1,7 @@
 """Cuts sources into shards' worth of raw bytes, and turns each into anonymized records."""
 
 import hmac
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -12,10 +11,9 @@ from turnmill.corpus.shards import pack_outcomes
 from turnmill.domains.pack import Pack
 from turnmill.errors import TurnmillError
 from turnmill.formats.read import Piece, parse, pieces
-from turnmill.formats.settings import Source
-from turnmill.formats.sources import source_files
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
+from turnmill.runner.sources import Listing
 
 # Small files share a shard. One ends at this size, or at a file whose tag ends in 00, so that a
 # file added in the middle of a folder leaves the later shards, and their cache entries, alone.
@@ -36,13 +34,12 @@ def _tag(key: bytes, text: str, length: int) -> str:
 class Intake:
     def __init__(
         self,
-        sources: Sequence[Source],
-        root: Path,
+        sources: Listing,
         settings: AnonymizeSettings,
         key: bytes,
         pack: Pack,
     ) -> None:
-        self.sources = [(source, source_files(source, root)) for source in sources]
+        self.sources = sources
         self.files = sum(len(files) for _, files in self.sources)
         self.key, self.names = key, anonymizer(settings, key, pack)
         self.shard_names: list[str] = []

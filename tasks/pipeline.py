@@ -1,24 +1,27 @@
 """Renders `dvc.yaml` from the stage table, and `code.yaml`, by which DVC sees changed code."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from turnmill.formats.settings import Source
+from turnmill import sample
 from turnmill.formats.sources import source_base
 from turnmill.runner.fingerprint import Fingerprints
 from turnmill.runner.stage import Stage
 from turnmill.section import read_yaml
 from turnmill.settings import Params
-from turnmill.tasks.table import NAMES, STAGES
+from turnmill.storage import replace_file
+from turnmill.tasks.table import CHECK_SOURCES, NAMES, SOURCES, STAGES
 from turnmill.workspace import Workspace
 
 HEADER = "# Turnmill writes this file from params.yaml. Stages that you add to it are kept.\n"
 CODE_HEADER = "# Fingerprints of the installed code. A stage reruns when its own changes.\n"
+SAMPLE = Path(sample.__file__).parent / "calls"
 PLOTS = {
     "funnel": ("kept", "stage"),
     **dict.fromkeys(
@@ -27,43 +30,95 @@ PLOTS = {
 }
 
 
-def _dependency(path: str, root: Path) -> str:
-    """The path as DVC should watch it: relative, and for a glob, the folder that it searches."""
-    watched = source_base(Source(path=path), root)
-    return Path(os.path.relpath(watched, root)).as_posix().replace("${", "\\${")
+def _dependency(path: Path, root: Path) -> str:
+    return Path(os.path.relpath(path, root)).as_posix().replace("${", "\\${")
 
 
 def _extra_files(stage: Stage, workspace: Workspace) -> list[str]:
     values = [attrgetter(setting)(workspace.params) for setting in stage.extra_files]
-    paths = [path for each in values for path in (each if isinstance(each, tuple) else [each])]
+    names = [name for each in values for name in (each if isinstance(each, tuple) else [each])]
+    paths = dict.fromkeys(workspace.root / name for name in names if name)
     # A model's name on the hub is no file.
-    return [path for path in paths if path and (workspace.root / path).exists()]
+    return [_dependency(path, workspace.root) for path in paths if path.exists()]
 
 
 def _entry(stage: Stage, workspace: Workspace, sections: set[str]) -> dict[str, Any]:
-    params = workspace.params
-    paths = [each.path for each in params.sources] if "sources" in stage.params else []
-    paths += _extra_files(stage, workspace)
-    inputs = dict.fromkeys(_dependency(path, workspace.root) for path in paths)
+    own, kept = f"data/{stage.name}", {"persist": True}
+    # DVC deletes an output before it finds a dependency missing. A first stage has no earlier one
+    # to fail in its place, as in a clone without the key.
     return {
         "desc": stage.summary,
         "cmd": f"turnmill run {stage.name}",
-        "deps": [*inputs, *(f"data/{each}" for each in stage.after), *stage.files],
+        "deps": [
+            *_extra_files(stage, workspace),
+            *(f"data/{each}" for each in stage.after),
+            *stage.files,
+        ],
         "params": [
             *(each for each in stage.params if each in sections),
             {"code.yaml": [stage.name]},
         ],
-        "outs": [f"data/{stage.name}", *({each: {"persist": True}} for each in stage.outputs)],
+        "outs": [
+            own if stage.after else {own: {**kept}},
+            *({each: {**kept}} for each in stage.outputs),
+        ],
         "metrics": [{f"metrics/{stage.name}.json": {"cache": False}}],
     }
+
+
+def _names(folder: Path) -> set[str]:
+    return {each.name for each in folder.iterdir()}
+
+
+def _shows_no_name(path: Path) -> bool:
+    """One file, which `params.yaml` names anyway, or the bundled sample."""
+    with suppress(OSError):
+        return path.is_file() or _names(path) == _names(SAMPLE)
+    return False
+
+
+def _written_by(stages: Mapping[str, Any], root: Path) -> Iterator[Path]:
+    for stage in stages.values():
+        for out in stage.get("outs") or ():
+            for name in [out] if isinstance(out, str) else out:
+                yield Path(os.path.normpath(root / stage.get("wdir", "") / name))
+
+
+def _check_entry(
+    workspace: Workspace, sections: set[str], own: Mapping[str, Any]
+) -> dict[str, Any]:
+    """DVC may watch the sources only if it learns no name by that. Otherwise it always asks."""
+    root, sources = workspace.root, workspace.params.sources
+    bases = [Path(os.path.normpath(source_base(each, root))) for each in sources]
+    watched = all(map(_shows_no_name, bases))
+    # A stage of the user's that fetches a source must come first.
+    fetched = [
+        out
+        for out in _written_by(own, root)
+        for base in bases
+        if base.is_relative_to(out) or (out.is_relative_to(base) and not root.is_relative_to(base))
+    ]
+    deps = dict.fromkeys(
+        _dependency(path, root) for path in [*fetched, *(bases if watched else ())]
+    )
+    entry = {
+        "desc": "See whether the sources differ from what was read",
+        "cmd": f"turnmill run {CHECK_SOURCES}",
+        "deps": [*deps],
+        "params": [*sections & {"sources"}],
+        "outs": [{SOURCES: {"cache": False, "persist": True}}],
+        "always_changed": not watched,
+    }
+    return {name: value for name, value in entry.items() if value}
 
 
 def render_pipeline(workspace: Workspace) -> str:
     sections = set(read_yaml(workspace.root / "params.yaml") or ())
     file = workspace.root / "dvc.yaml"
     existing = (read_yaml(file) if file.exists() else None) or {}
-    stages = {stage.name: _entry(stage, workspace, sections) for stage in STAGES}
-    stages |= {k: v for k, v in existing.get("stages", {}).items() if k not in NAMES}
+    own = {k: v for k, v in existing.get("stages", {}).items() if k not in (CHECK_SOURCES, *NAMES)}
+    stages = {CHECK_SOURCES: _check_entry(workspace, sections, own)}
+    stages |= {stage.name: _entry(stage, workspace, sections) for stage in STAGES} | own
     plots = [
         {f"data/validate/plots/{n}.csv": {"template": "bar_horizontal", "x": x, "y": y, "title": n}}
         for n, (x, y) in PLOTS.items()
@@ -91,7 +146,4 @@ def sync_pipeline(workspace: Workspace) -> None:
     }.items():
         file = workspace.root / name
         if not file.exists() or file.read_text("utf-8") != text:
-            draft = workspace.private / name
-            draft.parent.mkdir(exist_ok=True)
-            draft.write_text(text, "utf-8")
-            draft.replace(file)
+            replace_file(file, text.encode())

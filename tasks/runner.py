@@ -2,10 +2,7 @@
 
 import shutil
 from importlib import import_module
-from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from turnmill import __version__
 from turnmill.corpus.arrow import spare_pandas
@@ -14,6 +11,7 @@ from turnmill.runner.cache import digest_file
 from turnmill.runner.job import Job
 from turnmill.runner.locks import hold
 from turnmill.runner.stage import Stage
+from turnmill.storage import replace_folder, write_json
 from turnmill.tasks.pipeline import fingerprints
 from turnmill.tasks.table import find_stage
 from turnmill.workspace import Workspace
@@ -30,10 +28,10 @@ def run_stage(workspace: Workspace, name: str) -> Manifest:
             spare_pandas()
             import_module(stage.module).run(job)
             manifest = _manifest(stage, job, inputs)
-            _write_json(job.folder / "manifest.json", manifest)
-            _write_json(draft / "metrics.json", _metrics(manifest))
+            write_json(job.folder / "manifest.json", manifest)
+            write_json(draft / "metrics.json", _metrics(manifest))
             for output in (*stage.outputs, f"data/{name}"):
-                _swap(job.output(output), workspace.root / output, draft / "old")
+                replace_folder(job.output(output), workspace.root / output, draft / "old")
             (workspace.root / "metrics").mkdir(exist_ok=True)
             (draft / "metrics.json").replace(workspace.root / "metrics" / f"{name}.json")
         finally:
@@ -69,16 +67,3 @@ def _metrics(manifest: Manifest) -> dict[str, Any]:
     flow = {"in": counts.received, "kept": counts.kept, "rejected": counts.rejected}
     skipped = {"skipped": manifest.skipped} if manifest.skipped else {}
     return flow | {"pending": counts.pending} | skipped | manifest.metrics
-
-
-def _write_json(path: Path, value: object) -> None:
-    path.write_bytes(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
-
-
-def _swap(new: Path, place: Path, aside: Path) -> None:
-    """Readers see the old folder whole or the new one whole, and for an instant neither."""
-    place.parent.mkdir(exist_ok=True)
-    if place.exists():
-        place.rename(aside)
-    new.rename(place)
-    shutil.rmtree(aside, ignore_errors=True)

@@ -5,6 +5,9 @@ from turnmill.runner.stage import Stage
 
 KEY = ".turnmill/key"
 DOMAIN = "domain.yaml"
+SOURCES = ".turnmill/sources"
+CHECK_SOURCES = "check-sources"
+"""The step of `dvc.yaml` that writes the sources' digest to that file. It has no dialogues."""
 PRIVACY_FILES = ("anonymize.deny_file", "anonymize.name_model")
 KNOWLEDGE = "simulate.subslot.knowledge"
 
@@ -13,7 +16,7 @@ STAGES = (
         "anonymize",
         "Read the sources and replace personal data",
         params=("sources", "anonymize"),
-        files=(KEY, DOMAIN),
+        files=(SOURCES, KEY, DOMAIN),
         extra_files=PRIVACY_FILES,
         is_entry=True,
     ),

@@ -123,7 +123,8 @@ def test_no_planted_value_is_stored_shown_or_sent(built):
 
 
 def test_dvc_agrees_and_a_second_build_reruns_nothing(built):
-    assert run(built.root, "dvc", "status", "--json").stdout.strip() == "{}"
+    status = json.loads(run(built.root, "dvc", "status", "--json").stdout)
+    assert status == {"check-sources": ["always changed"]}
     assert run(built.root, "git", "status", "--porcelain").stdout == ""
     assert str(built.home / "raw") not in (built.root / "dvc.lock").read_text()
     assert "publish" in run(built.root, "dvc", "dag", "--dot").stdout

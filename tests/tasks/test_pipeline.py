@@ -24,13 +24,30 @@ def test_the_rendered_settings_read_back_as_they_were():
     assert Params.model_validate(yaml.safe_load(render_params(params))) == params
 
 
-def test_a_glob_is_watched_by_its_folder_and_a_users_stage_is_kept(tmp_path):
-    workspace = make_workspace(tmp_path / "w", {"sources": [f"{tmp_path}/raw/*.csv"]})
-    (workspace.root / "dvc.yaml").write_text("stages: {mine: {cmd: make}}")
+@pytest.mark.parametrize(
+    ("sources", "deps", "always"),
+    [
+        (["../raw/a.csv"], ["../raw/a.csv"], None),
+        (["../raw"], None, True),
+        (["../raw/*.csv"], None, True),
+        (["../raw/a.csv", "../*/a.csv"], None, True),
+        (["fetched/calls"], ["fetched"], True),
+    ],
+)
+def test_dvc_watches_no_folder_of_sources_and_a_users_stage_is_kept(
+    tmp_path, sources, deps, always
+):
+    (tmp_path / "raw").mkdir()
+    (tmp_path / "raw/a.csv").touch()
+    workspace = make_workspace(tmp_path / "w", {"sources": sources})
+    (workspace.root / "fetched/calls").mkdir(parents=True)
+    (workspace.root / "dvc.yaml").write_text("stages: {mine: {cmd: make, outs: [fetched]}}")
     sync_pipeline(workspace)
     stages = yaml.safe_load((workspace.root / "dvc.yaml").read_text())["stages"]
-    assert stages["anonymize"]["deps"][0] == "../raw"
-    assert stages["mine"] == {"cmd": "make"}
+    check = stages["check-sources"]
+    assert (check.get("deps"), check.get("always_changed")) == (deps, always)
+    assert [*check["outs"][0]] == stages["anonymize"]["deps"][:1]
+    assert stages["mine"] == {"cmd": "make", "outs": ["fetched"]}
 
 
 @pytest.mark.parametrize(

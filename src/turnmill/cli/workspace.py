@@ -56,16 +56,25 @@ def build(
 def run(stage: str) -> None:
     """Run one stage, stale or not. This is what dvc.yaml calls."""
     from turnmill.runner.orphans import exit_with_build
-    from turnmill.tasks.pipeline import sync_pipeline
-    from turnmill.tasks.runner import run_stage
+    from turnmill.tasks.table import CHECK_SOURCES
     from turnmill.workspace import Workspace
 
     exit_with_build()
     workspace = Workspace.find()
     # Paths in params.yaml start at the workspace.
     os.chdir(workspace.root)
-    sync_pipeline(workspace)
-    run_stage(workspace, stage)
+    if stage == CHECK_SOURCES:
+        from turnmill.flows.prepare import prepare
+        from turnmill.runner.sources import record_sources
+
+        prepare(workspace)
+        record_sources(workspace)
+    else:
+        from turnmill.tasks.pipeline import sync_pipeline
+        from turnmill.tasks.runner import run_stage
+
+        sync_pipeline(workspace)
+        run_stage(workspace, stage)
 
 
 def schedule(
