@@ -1,10 +1,21 @@
 # Turnmill writes this file from params.yaml. Stages that you add to it are kept.
 stages:
+  check-sources:
+    desc: See whether the sources differ from what was read
+    cmd: turnmill run check-sources
+    deps:
+    - src/turnmill/sample/calls
+    params:
+    - sources
+    outs:
+    - .turnmill/sources:
+        cache: false
+        persist: true
   anonymize:
     desc: Read the sources and replace personal data
     cmd: turnmill run anonymize
     deps:
-    - src/turnmill/sample/calls
+    - .turnmill/sources
     - .turnmill/key
     - domain.yaml
     params:
@@ -13,7 +24,8 @@ stages:
     - code.yaml:
       - anonymize
     outs:
-    - data/anonymize
+    - data/anonymize:
+        persist: true
     metrics:
     - metrics/anonymize.json:
         cache: false
@@ -78,7 +90,8 @@ stages:
     - code.yaml:
       - simulate
     outs:
-    - data/simulate
+    - data/simulate:
+        persist: true
     metrics:
     - metrics/simulate.json:
         cache: false
