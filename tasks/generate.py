@@ -1,7 +1,6 @@
 """Has a model write dialogues from plans and exemplars, until enough of them pass screening."""
 
-from itertools import islice
-
+from turnmill.batching import batched
 from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC
 from turnmill.llm.client import NO_ENDPOINT
@@ -25,8 +24,7 @@ def run(job: Job) -> None:
     real = train_sample(job.inputs(), SAMPLE)
     with open_context(job.workspace, job.stage) as context:
         generation = Generation(context, real, target)
-        results = generation.results()
-        for number, batch in enumerate(iter(lambda: list(islice(results, SHARD_DIALOGUES)), [])):
+        for number, batch in enumerate(batched(generation.results(), SHARD_DIALOGUES)):
             outcomes, rows = zip(*batch, strict=True)
             job.write(f"generated-{number:05}", outcomes)
             write_trace(job.folder, f"generated-{number:05}", rows)

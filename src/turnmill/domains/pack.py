@@ -10,13 +10,13 @@ from turnmill.corpus.layers import LAYERS
 from turnmill.domains.script import BUILT_IN, Script
 from turnmill.domains.tables import Normalization
 from turnmill.errors import TurnmillError
-from turnmill.language.lexicon import LANGUAGES
+from turnmill.language.lexicon import LANGUAGES, word_lists
 from turnmill.section import Section, read_yaml, validate
 
 PACKS = Path(__file__).parent / "packs"
 
 
-class Stage(Section):
+class DialogueStage(Section):
     description: str = ""
     cues: tuple[str, ...] = ()
     """Patterns that mark a system turn as part of this stage, for the rule checks."""
@@ -64,7 +64,7 @@ class Pack(Section):
     language: str = "zh"
     """The code of one of the folders under `language/`."""
     description: str = ""
-    stages: dict[str, Stage] = {}
+    stages: dict[str, DialogueStage] = {}
     """In the order in which a dialogue passes them."""
     slots: dict[str, Slot] = {}
     acts: dict[str, Act] = {}
@@ -82,6 +82,10 @@ class Pack(Section):
     """Business rules and facts, for prompts and role-play material."""
     script: Script | None = None
     """Templates for the `simulate` stage."""
+
+    def about_language(self, fact: str) -> str:
+        """An entry of the language's `about.yaml`, such as its `name`."""
+        return word_lists("about", self.language)[fact][0]
 
     def vocabulary(self) -> dict[str, tuple[str, ...]]:
         """The names that each layer may use. A layer that is absent may use any."""

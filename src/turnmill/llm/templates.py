@@ -43,6 +43,9 @@ class Templates:
         asked = list(pack.script.ask)[:3] if pack.script else []
         self._jinja.globals |= {"pack": pack, "orders": list(permutations(asked)) if asked else []}
 
+    def has(self, name: str) -> bool:
+        return f"{name}.jinja" in self._jinja.list_templates()
+
     def text(self, name: str, **values: Any) -> str:
         try:
             return self._jinja.get_template(f"{name}.jinja").render(values).strip()

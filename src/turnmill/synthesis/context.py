@@ -18,13 +18,12 @@ from turnmill.workspace import Workspace
 QUOTING = ("refused", "endpoint_error")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ModelContext:
     params: Params
     pack: Pack
     templates: Templates
     client: Client
-    key: bytes
     anonymizer: Anonymizer
 
     def anonymize(self, turns: Sequence[Turn]) -> tuple[Turn, ...]:
@@ -50,10 +49,9 @@ def open_context(workspace: Workspace, title: str) -> Iterator[ModelContext]:
     templates = Templates(workspace.pack, workspace.root / "prompts")
     with Client.of(workspace, title) as client:
         yield ModelContext(
-            workspace.params,
-            workspace.pack,
-            templates,
-            client,
-            workspace.key,
-            anonymizer_of(workspace),
+            params=workspace.params,
+            pack=workspace.pack,
+            templates=templates,
+            client=client,
+            anonymizer=anonymizer_of(workspace),
         )

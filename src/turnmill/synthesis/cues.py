@@ -1,23 +1,21 @@
-"""The patterns of `data/cues.yaml`, and the stages that a system turn's wording points to."""
+"""What a turn's wording shows, by the lists of each language's `conversation.yaml`."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 from turnmill.corpus.records import Turn, layer
 from turnmill.domains.pack import Pack
-from turnmill.section import read_yaml
-
-
-@cache
-def _lists() -> dict[str, list[str]]:
-    return dict(read_yaml(Path(__file__).parent / "data" / "cues.yaml"))
+from turnmill.language.lexicon import entries, table, word_lists
+from turnmill.language.text import QUESTION_MARKS
 
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(_lists()[name]), re.IGNORECASE)
+    signs = entries(table("synthesis/notation").get(name, ""))
+    if not (patterns := word_lists("conversation").get(name, ()) + signs):
+        raise KeyError(name)
+    return re.compile("|".join(patterns), re.IGNORECASE)
 
 
 def says(name: str, text: str) -> bool:
@@ -25,11 +23,12 @@ def says(name: str, text: str) -> bool:
 
 
 def is_question(text: str) -> bool:
-    return says("asks", text) or text.endswith(("?", "？"))
+    return says("asks", text) or text.endswith(tuple(QUESTION_MARKS))
 
 
-def sentences(text: str) -> list[str]:
-    return [each.strip() for each in re.split(r"(?<=[。！？!?])|(?<=\.)\s", text) if each.strip()]
+def done_turns(turns: Sequence[Turn]) -> list[int]:
+    """The turns in which the agent says that the task is done."""
+    return [i for i, t in enumerate(turns) if t.speaker == "system" and says("done", t.text)]
 
 
 def stages_of(turn: Turn, pack: Pack) -> Sequence[int]:

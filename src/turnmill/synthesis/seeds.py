@@ -1,49 +1,55 @@
 """A model's labels for a few real dialogues, from which `train` can start in a new domain."""
 
+from collections.abc import Iterator
+
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Label, exchanges
+from turnmill.corpus.spans import with_span
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Reply, Request
 from turnmill.llm.structured import read_json, schema_of
 from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.transcript import numbered
 
-LAYERS = ("stage", "anomaly", "slot", "state")
-LONGEST = 60
+TURNS = range(2, 61)
+"""The lengths of the dialogues that are worth a request."""
+TOKENS_PER_TURN = 25
 UNKNOWN = "?"
+PROMPTED = layers_with(prompted=True)
 
 
-class Mention(Struct, frozen=True):
+class SlotValue(Struct, frozen=True):
     slot: str
     value: str
 
 
-class Reading(Struct, frozen=True):
+class TurnLabels(Struct, frozen=True):
     turn: int
     stage: str = ""
     anomaly: str = ""
-    slots: list[Mention] = []
+    slots: list[SlotValue] = []
 
 
-class Readings(Struct, frozen=True):
-    labels: list[Reading]
+class SeedReply(Struct, frozen=True):
+    labels: list[TurnLabels]
 
 
-SCHEMA = schema_of(Readings)
+SCHEMA = schema_of(SeedReply)
 
 
 def needs_labels(dialogue: Dialogue) -> bool:
     layers = {each.layer for turn in dialogue.turns for each in turn.labels}
-    return layers.isdisjoint(LAYERS) and 2 <= len(dialogue.turns) <= LONGEST
+    return layers.isdisjoint(PROMPTED) and len(dialogue.turns) in TURNS
 
 
 def seed_request(dialogue: Dialogue, context: ModelContext) -> Request:
-    def read(text: str) -> list[Reading]:
-        found = {each.turn - 1: each for each in read_json(text, Readings).labels}
+    def read(text: str) -> list[TurnLabels]:
+        found = {each.turn - 1: each for each in read_json(text, SeedReply).labels}
         return [
             _vetted(found[index], turn.text, context.pack)
             for index, turn in enumerate(dialogue.turns)
@@ -51,54 +57,63 @@ def seed_request(dialogue: Dialogue, context: ModelContext) -> Request:
         ]
 
     prompt = context.templates.prompt("label", turns=numbered(dialogue))
-    return Request(prompt, read, SCHEMA, 25 * len(dialogue.turns), temperature=0)
+    length = TOKENS_PER_TURN * len(dialogue.turns)
+    return Request(prompt, read, schema=SCHEMA, expected_tokens=length, temperature=0)
 
 
-def _vetted(reading: Reading, text: str, pack: Pack) -> Reading:
+def _vetted(given: TurnLabels, text: str, pack: Pack) -> TurnLabels:
     """Only the pack's names and the turn's own words are kept, so no model text is stored."""
-    return Reading(
-        reading.turn,
-        reading.stage if reading.stage in pack.stages else "",
-        reading.anomaly if reading.anomaly in ("", *pack.anomalies) else UNKNOWN,
-        [
+    return TurnLabels(
+        turn=given.turn,
+        stage=given.stage if given.stage in pack.stages else "",
+        anomaly=given.anomaly if given.anomaly in ("", *pack.anomalies) else UNKNOWN,
+        slots=[
             each
-            for each in reading.slots
+            for each in given.slots
             if each.slot in pack.slots and each.value and each.value in text
         ],
     )
 
 
+def _slot_labels(
+    slots: list[SlotValue], text: str, state: dict[str, list[str]], pack: Pack
+) -> list[Label]:
+    """A user turn's mentions and the state after it, to which `state` is brought too."""
+    slots = list(dict.fromkeys(slots))
+    mentions = [with_span(Label("slot", "llm", each.slot, each.value), text) for each in slots]
+    for name in (each.slot for each in slots if not pack.slots[each.slot].personal):
+        state[name] = [each.value for each in slots if each.slot == name]
+    standing = [Label("state", "llm", name, value) for name in state for value in state[name]]
+    return (mentions or [Label("slot", "llm")]) + (standing or [Label("state", "llm")])
+
+
+def _labels(
+    dialogue: Dialogue, replies: dict[int, TurnLabels], pack: Pack
+) -> Iterator[tuple[int, Label]]:
+    """Each with the index of its turn."""
+    state: dict[str, list[str]] = {}
+    for system, user in exchanges(dialogue):
+        if user is None or user not in replies:
+            continue
+        given = replies[user]
+        if given.stage:
+            both = (index for index in (system, user) if index is not None)
+            yield from ((index, Label("stage", "llm", given.stage)) for index in both)
+        if given.anomaly != UNKNOWN:
+            yield user, Label("anomaly", "llm", given.anomaly, given.anomaly)
+        for label in _slot_labels(given.slots, dialogue.turns[user].text, state, pack):
+            yield user, label
+
+
 def with_seed_labels(outcome: Outcome, reply: Reply, pack: Pack) -> Outcome:
-    readings = {each.turn - 1: each for each in msgspec.convert(reply.value or [], list[Reading])}
-    if not readings:
+    replies = {each.turn - 1: each for each in msgspec.convert(reply.value or [], list[TurnLabels])}
+    if not replies:
         detail = (
             f"{reply.fault}: {reply.detail}" if reply.fault else "the reply labels no user turn"
         )
         return replace(outcome, reason="not_labelled", detail=detail)
     turns = list(outcome.dialogue.turns)
-    state: dict[str, list[str]] = {}
-
-    def add(index: int | None, *labels: Label) -> None:
-        if index is not None:
-            turns[index] = replace(turns[index], labels=turns[index].labels + labels)
-
-    for system, user in exchanges(outcome.dialogue):
-        if user is None or user not in readings:
-            continue
-        reading, mentions = readings[user], []
-        if reading.stage:
-            add(system, Label("stage", "llm", reading.stage))
-            add(user, Label("stage", "llm", reading.stage))
-        if reading.anomaly != UNKNOWN:
-            add(user, Label("anomaly", "llm", reading.anomaly, reading.anomaly))
-        for each in dict.fromkeys(reading.slots):
-            start = turns[user].text.index(each.value)
-            mentions.append(
-                Label("slot", "llm", each.slot, each.value, start, start + len(each.value))
-            )
-        slots = [each.name for each in mentions if not pack.slots[each.name].personal]
-        state |= {slot: [each.value for each in mentions if each.name == slot] for slot in slots}
-        standing = [Label("state", "llm", slot, value) for slot in state for value in state[slot]]
-        add(user, *(mentions or [Label("slot", "llm")]), *(standing or [Label("state", "llm")]))
+    for index, label in _labels(outcome.dialogue, replies, pack):
+        turns[index] = replace(turns[index], labels=(*turns[index].labels, label))
     dialogue = replace(outcome.dialogue, turns=tuple(turns))
     return replace(outcome, dialogue=dialogue, edits=(*outcome.edits, Edit("seed_labelled")))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from turnmill.corpus.records import Dialogue, Label, Speaker, Turn
 from turnmill.domains.pack import Pack
+from turnmill.language.text import INVISIBLE
 from turnmill.llm.records import Unusable
 from turnmill.llm.structured import json_values
 
@@ -21,8 +22,10 @@ SPEAKERS: dict[str, Speaker] = {
 LINE = re.compile(
     rf"[\W\d_]{{0,8}}({'|'.join(SPEAKERS)})(?:[ _]?\d+)?[*_\]】 ]{{0,4}}[:：][*_ ]*(.*)", re.I
 )
-INVISIBLE = re.compile(r"[\x00-\x1f\x7f\u200b-\u200f\ufeff\ufffd]")
-MOST_TURNS = 200
+UNPRINTABLE = re.compile(f"[{INVISIBLE}\ufffd]")
+FEWEST_TURNS, MOST_TURNS = 2, 200
+DEEPEST = 4
+"""How far into nested JSON a dialogue is looked for."""
 
 
 class WrittenTurn(Struct):
@@ -33,7 +36,7 @@ class WrittenTurn(Struct):
     manner: list[str]
 
 
-class Written(Struct):
+class WrittenDialogue(Struct):
     """The form that `generate` asks for. It reads others too."""
 
     turns: list[WrittenTurn]
@@ -47,7 +50,7 @@ def numbered(dialogue: Dialogue) -> list[dict[str, Any]]:
 
 
 def tidy(text: str) -> str:
-    return " ".join(INVISIBLE.sub(" ", text).split())
+    return " ".join(UNPRINTABLE.sub(" ", text).split())
 
 
 def read_turns(text: str, pack: Pack) -> tuple[Turn, ...]:
@@ -57,7 +60,7 @@ def read_turns(text: str, pack: Pack) -> tuple[Turn, ...]:
     loose = [] if re.search(r"\[\s*\{", text) else [values]
     found = (turns for value in (*values, *loose) for turns in _dialogues(value, pack))
     turns = next(found, None) or _from_lines(text)
-    if len(turns) < 2:
+    if len(turns) < FEWEST_TURNS:
         raise Unusable("it holds no dialogue")
     if len(turns) > MOST_TURNS:
         raise Unusable(f"it has more than {MOST_TURNS} turns")
@@ -74,15 +77,20 @@ def _speaker(record: Any) -> str:
     return _first(record, "speaker", "role", "from") if isinstance(record, dict) else ""
 
 
+def _is_keyed_by_speaker(value: Any) -> bool:
+    """Such as `{"system_1": ..., "user_2": ...}`."""
+    return isinstance(value, dict) and len(value) > 1 and all(LINE.match(f"{k}:") for k in value)
+
+
 def _dialogues(value: Any, pack: Pack, depth: int = 0) -> Iterator[list[Turn]]:
-    """Lists of turn records, `{"system_1": ...}` objects and transcripts, at any place in JSON."""
+    """Lists of turn records, objects keyed by speaker and transcripts, at any place in JSON."""
     if isinstance(value, list) and value and _speaker(value[0]):
         yield [_from_record(each, pack) for each in value]
-    elif isinstance(value, dict) and len(value) > 1 and all(LINE.match(f"{k}:") for k in value):
+    elif _is_keyed_by_speaker(value):
         yield _from_lines("\n".join(f"{key}: {tidy(str(each))}" for key, each in value.items()))
-    elif isinstance(value, str) and len(turns := _from_lines(value)) > 1:
+    elif isinstance(value, str) and len(turns := _from_lines(value)) >= FEWEST_TURNS:
         yield turns
-    elif isinstance(value, list | dict) and depth < 4 and not _speaker(value):
+    elif isinstance(value, list | dict) and depth < DEEPEST and not _speaker(value):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _dialogues(each, pack, depth + 1)
 

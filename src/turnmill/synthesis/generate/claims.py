@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Note, exchanges, layer, notes
-from turnmill.synthesis.generate.plans import Plan
+from turnmill.corpus.spans import with_span
+from turnmill.synthesis.generate.plans import DialoguePlan
 
 
 class Claim(NamedTuple):
@@ -17,7 +18,7 @@ class Claim(NamedTuple):
     notes: tuple[Note, ...] = ()
 
 
-def claims_of(dialogue: Dialogue, plan: Plan) -> list[Claim]:
+def claims_of(dialogue: Dialogue, plan: DialoguePlan) -> list[Claim]:
     """The plan says what should happen, and the writer's tags say in which turns it did."""
     return [
         *_stages(dialogue),
@@ -59,7 +60,7 @@ def _stages(dialogue: Dialogue) -> Iterator[Claim]:
             yield Claim(statement, [(index, label) for index in indexes])
 
 
-def _anomalies(dialogue: Dialogue, plan: Plan) -> Iterator[Claim]:
+def _anomalies(dialogue: Dialogue, plan: DialoguePlan) -> Iterator[Claim]:
     planned, plain, tagged = list(plan.deviations), [], False
     for index, turn in enumerate(dialogue.turns):
         tags = layer(turn, "anomaly")
@@ -77,23 +78,24 @@ def _anomalies(dialogue: Dialogue, plan: Plan) -> Iterator[Claim]:
         yield Claim({"turns_without_anomaly": [index + 1 for index in plain]}, blanks)
 
 
-def _goal(dialogue: Dialogue, plan: Plan) -> Iterator[Claim]:
+def _goal(dialogue: Dialogue, plan: DialoguePlan) -> Iterator[Claim]:
     for slot, value in plan.goal.items():
+        label = Label("slot", "llm", slot, value)
         mentions = [
-            (index, Label("slot", "llm", slot, value, start, start + len(value)))
+            (index, with_span(label, turn.text))
             for index, turn in enumerate(dialogue.turns)
-            if value and turn.speaker == "user" and (start := turn.text.find(value)) >= 0
+            if value and turn.speaker == "user" and value in turn.text
         ]
         if mentions:
             yield Claim({"slot": slot, "value": value}, mentions)
 
 
-def _subtask(plan: Plan) -> Iterator[Claim]:
+def _subtask(plan: DialoguePlan) -> Iterator[Claim]:
     if plan.subtask:
         yield Claim({"side_question": plan.subtask}, [], notes(subtask=plan.subtask))
 
 
-def _controls(dialogue: Dialogue, plan: Plan) -> Iterator[Claim]:
+def _controls(dialogue: Dialogue, plan: DialoguePlan) -> Iterator[Claim]:
     for name, setting in plan.controls.items():
         tag, label = Label("control", "llm", name), Label("control", "llm", name, setting)
         if shown := [index for index, turn in enumerate(dialogue.turns) if tag in turn.labels]:

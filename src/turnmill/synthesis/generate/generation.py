@@ -13,30 +13,35 @@ from msgspec.structs import replace
 from turnmill.cleaning.duplicates.search import DuplicateIndex
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Origin, Turn
+from turnmill.corpus.sampling import stable_hash
+from turnmill.language.text import is_han, language_of
 from turnmill.llm.records import FREE, Reply, Request, Unusable, Usage
 from turnmill.llm.structured import schema_of
 from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.generate.claims import claims_of, labelled, untagged
-from turnmill.synthesis.generate.plans import Plan, Planner
+from turnmill.synthesis.generate.plans import DialoguePlan, Planner
 from turnmill.synthesis.generate.trace import as_json
-from turnmill.synthesis.sample import keyed
 from turnmill.synthesis.screen.reviewer import Judgement, judge, review_request
-from turnmill.synthesis.screen.rules import check, language_of
-from turnmill.synthesis.transcript import Written, read_turns
+from turnmill.synthesis.screen.rules import check
+from turnmill.synthesis.transcript import WrittenDialogue, read_turns
 
-SCHEMA = schema_of(Written)
+SCHEMA = schema_of(WrittenDialogue)
 TOKENS_PER_EXCHANGE = 100
 # So many tries without one usable dialogue show that more would only cost more.
 HOPELESS = 20
 ROUND = 32
+"""Tries made at a time, for each request that may be in flight."""
 COPIED_SHARE = 0.6
+# The length of a run that shows copying, in letters and in Chinese characters.
+SHINGLE_LETTERS, SHINGLE_HAN = 12, 5
+ID_LETTERS = 13
 
 
 @dataclass
 class Attempt:
     """One try at one dialogue, filled in as it is written, checked and reviewed."""
 
-    plan: Plan
+    plan: DialoguePlan
     exemplars: list[Dialogue]
     request: Request
     dialogue: Dialogue
@@ -124,14 +129,15 @@ class Generation:
         request = Request(
             prompt,
             lambda text: context.anonymize(read_turns(text, context.pack)),
-            SCHEMA,
-            plan.exchanges * TOKENS_PER_EXCHANGE,
+            schema=SCHEMA,
+            expected_tokens=plan.exchanges * TOKENS_PER_EXCHANGE,
             temperature=self._settings.temperature,
         )
         # Letters only: a run of digits in an id would look like personal data.
-        digest = keyed(context.params.llm.model, prompt)
-        name = "gen-" + "".join(ascii_lowercase[digest // 26**i % 26] for i in range(13))
-        dialogue = Dialogue(name, (), "llm", Origin("generate", number + 1, name), "train")
+        digest = stable_hash(context.params.llm.model, prompt)
+        name = "gen-" + "".join(ascii_lowercase[digest // 26**i % 26] for i in range(ID_LETTERS))
+        origin = Origin(file="generate", row=number + 1, id=name)
+        dialogue = Dialogue(name, (), kind="llm", origin=origin, split="train")
         return Attempt(plan, exemplars, request, dialogue)
 
     def _announce(self, attempts: list[Attempt]) -> None:
@@ -165,8 +171,9 @@ class Generation:
         attempt.dialogue = dialogue = replace(attempt.dialogue, turns=turns)
         if copied := next((each for each in attempt.exemplars if copies(dialogue, each)), None):
             return attempt.reject("copied_exemplar", copied.id)
-        if language_of(dialogue) != self._context.pack.language:
-            return attempt.reject("wrong_language", f"not in {self._context.pack.language}")
+        language = self._context.pack.language
+        if language_of(" ".join(turn.text for turn in turns), language) != language:
+            return attempt.reject("wrong_language", f"not in {language}")
         if fault := check(untagged(dialogue), self._context.pack):
             return attempt.reject(*fault)
         if original := self._seen.find(dialogue):
@@ -215,7 +222,7 @@ def copies(dialogue: Dialogue, exemplar: Dialogue) -> bool:
         texts = [
             "".join(filter(str.isalpha, t.text.lower())) for t in each.turns if t.speaker == "user"
         ]
-        width = 12 if all(map(str.isascii, texts)) else 5
+        width = SHINGLE_HAN if any(map(is_han, "".join(texts))) else SHINGLE_LETTERS
         return {text[i : i + width] for text in texts for i in range(max(1, len(text) - width + 1))}
 
     own = shingles(dialogue)

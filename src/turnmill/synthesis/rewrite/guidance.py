@@ -7,7 +7,7 @@ from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled, lay
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Reply
 from turnmill.synthesis.cues import is_question, says
-from turnmill.synthesis.rewrite.rewording import FIGURE, reword
+from turnmill.synthesis.rewrite.rewording import NUMBER_OR_CODE, reword
 
 
 def guides(text: str) -> bool:
@@ -24,9 +24,8 @@ def unguided_turns(dialogue: Dialogue) -> list[int]:
 
     def dictates(index: int) -> bool:
         turn = turns[index]
-        return bool(layer(turn, "surrogate") or layer(turn, "piece")) and bool(
-            FIGURE.search(turn.text)
-        )
+        is_personal = layer(turn, "surrogate") or layer(turn, "piece")
+        return bool(is_personal and NUMBER_OR_CODE.search(turn.text))
 
     return [
         index

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Turn, layer
+from turnmill.corpus.sampling import uniform
 from turnmill.domains.pack import Pack
 from turnmill.llm.records import Reply
 from turnmill.subslot.tracker import follow
 from turnmill.synthesis.context import open_context
 from turnmill.synthesis.rewrite.rewording import reword, rewording_request
-from turnmill.synthesis.sample import chance
 from turnmill.synthesis.screen.rules import check
 from turnmill.workspace import Workspace
 
@@ -25,7 +25,7 @@ def paraphrase(
 ) -> list[Outcome]:
     """One outcome each, all kept. What the replies cost is added to `metrics["llm"]`."""
     outcomes = [Outcome(each) for each in dialogues]
-    chosen = [i for i, each in enumerate(dialogues) if chance("paraphrase", each.id) < share]
+    chosen = [i for i, each in enumerate(dialogues) if uniform("paraphrase", each.id) < share]
     if not chosen or not workspace.params.llm.base_url:
         return outcomes
     with open_context(workspace, "paraphrase") as context:

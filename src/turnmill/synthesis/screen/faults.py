@@ -7,8 +7,12 @@ from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Turn
 from turnmill.domains.pack import Pack
-from turnmill.synthesis.cues import says, stages_of
+from turnmill.language.text import STOPS, is_han
+from turnmill.synthesis.cues import done_turns, stages_of
 from turnmill.synthesis.screen.prices import amount_pattern
+from turnmill.synthesis.screen.rules import FEWEST_TURNS
+
+PLANTED_PRICES = range(70, 3000, 10)
 
 Turns = list[Turn]
 
@@ -25,25 +29,18 @@ def _swap_speaker(turns: Turns, pack: Pack, rng: Random) -> Turns | None:
 
 def _change_price(turns: Turns, pack: Pack, rng: Random) -> Turns | None:
     """Have the agent confirm the task at a price other than those offered."""
-    prices = [
-        m
-        for turn in turns
-        for m in amount_pattern().finditer(turn.text)
-        if m[0].isascii() or m[0][0].isdigit()
-    ]
-    done = [
-        i for i, turn in enumerate(turns) if turn.speaker == "system" and says("done", turn.text)
-    ]
+    amounts = (match for turn in turns for match in amount_pattern().finditer(turn.text))
+    prices, done = [each for each in amounts if not is_han(each[0])], done_turns(turns)
     if not (prices and done):
         return None
     model, text = rng.choice(prices), turns[done[-1]].text
     taken = {match[1] or match[2] for match in prices}
-    number = rng.choice([str(n) for n in range(70, 3000, 10) if str(n) not in taken])
+    number = rng.choice([str(n) for n in PLANTED_PRICES if str(n) not in taken])
     price = model[0].replace(model[1] or model[2], number)
     text, changed = amount_pattern().subn(price, text, count=1)
     if not changed:
-        body = text.rstrip("。.？?！!")
-        text = f"{body}{'，' if pack.language == 'zh' else ', '}{price}{text[len(body) :]}"
+        body = text.rstrip(STOPS)
+        text = body + pack.about_language("comma") + price + text[len(body) :]
     return [*turns[: done[-1]], Turn("system", text), *turns[done[-1] + 1 :]]
 
 
@@ -64,13 +61,10 @@ def _reorder_stages(turns: Turns, pack: Pack, rng: Random) -> Turns | None:
 
 def _cut_off(turns: Turns, pack: Pack, rng: Random) -> Turns | None:
     """End after a whole turn, or in the middle of one, before the task is done."""
-    done = (
-        i for i, turn in enumerate(turns) if turn.speaker == "system" and says("done", turn.text)
-    )
-    end = next(done, len(turns) - 2)
-    if end < 4:
+    end = next(iter(done_turns(turns)), len(turns) - 2)
+    if end < FEWEST_TURNS:
         return None
-    *kept, last = turns[: rng.randint(4, end)]
+    *kept, last = turns[: rng.randint(FEWEST_TURNS, end)]
     text = rng.choice([last.text, last.text[: len(last.text) // 2 + 1].strip()])
     return [*kept, Turn(last.speaker, text)]
 

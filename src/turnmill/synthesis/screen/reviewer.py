@@ -20,6 +20,7 @@ from turnmill.synthesis.transcript import numbered, tidy
 Score = Literal[1, 2, 3, 4, 5]
 CRITERIA = ("alternation", "stage_order", "coherence", "recovery")
 LONGEST_REASON = 400
+REVIEW_TOKENS = 150
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -63,7 +64,14 @@ def review_request(
 
     statements = [{"claim": number, **each.statement} for number, each in enumerate(claims, 1)]
     prompt = context.templates.prompt("review", turns=numbered(dialogue), claims=statements)
-    return Request(prompt, read, SCHEMA, 150, context.params.screen.reviewer, temperature=0)
+    return Request(
+        prompt,
+        read,
+        schema=SCHEMA,
+        expected_tokens=REVIEW_TOKENS,
+        model=context.params.screen.reviewer,
+        temperature=0,
+    )
 
 
 def judge(dialogue: Dialogue, reply: Reply, settings: ScreenSettings) -> Judgement:
@@ -75,10 +83,11 @@ def judge(dialogue: Dialogue, reply: Reply, settings: ScreenSettings) -> Judgeme
     weakest = min(scores, key=scores.__getitem__)
     detail = f"{weakest} {scores[weakest]} of 5. {review.reason}".strip()
     if scores[weakest] <= settings.reject:
-        return Judgement("reject", f"reviewer_{weakest}", detail, scores)
+        return Judgement("reject", f"reviewer_{weakest}", detail, scores=scores)
     if addresses_reviewer(dialogue):
         detail = "its text speaks to the reviewer, whose scores therefore do not count"
-        return Judgement("borderline", "addresses_reviewer", detail, scores)
+        return Judgement("borderline", "addresses_reviewer", detail, scores=scores)
+    confirmed = tuple(review.confirmed)
     if scores[weakest] < settings.accept:
-        return Judgement("borderline", "borderline", detail, scores, tuple(review.confirmed))
-    return Judgement("accept", "", review.reason, scores, tuple(review.confirmed))
+        return Judgement("borderline", "borderline", detail, scores=scores, confirmed=confirmed)
+    return Judgement("accept", detail=review.reason, scores=scores, confirmed=confirmed)

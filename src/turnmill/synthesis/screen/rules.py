@@ -2,21 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Turn, is_labelled, layer, note
 from turnmill.domains.pack import Pack
-from turnmill.synthesis.cues import cue, is_question, says, sentences, stages_of
+from turnmill.language.text import sentences
+from turnmill.synthesis.cues import cue, done_turns, is_question, says, stages_of
 from turnmill.synthesis.screen.prices import unoffered_price
 
 FEWEST_TURNS = 4
 MOST_REPEATS = 2
-HAN = re.compile(r"[\u4e00-\u9fff]")
-LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+TAIL_CHARACTERS = 40
 
 
 class Fault(NamedTuple):
@@ -38,7 +38,9 @@ def _faults(dialogue: Dialogue, pack: Pack) -> Iterator[Fault]:
     is_whole = not note(dialogue, "excerpt")
     if is_whole and len(turns) < FEWEST_TURNS:
         yield Fault("too_short", f"{len(turns)} turns")
+    yield from _late_greeting(turns)
     yield from _stage_order(turns, pack)
+    yield from _done_too_early(turns, pack)
     if found := unoffered_price(turns, pack):
         yield Fault("unoffered_price", f"turn {found[0] + 1}: nobody offered {found[1]:g}")
     if is_whole and (detail := _cut_off(turns, pack)):
@@ -59,30 +61,42 @@ def _speakers(turns: Sequence[Turn]) -> Iterator[Fault]:
             yield Fault("swapped_speaker", f"turn {number}: the agent talks like the user")
 
 
-def _stage_order(turns: Sequence[Turn], pack: Pack) -> Iterator[Fault]:
-    """Stages begin in order. Going back needs a cause, or else the way forward is walked again."""
-    names = list(pack.stages)
+def _late_greeting(turns: Sequence[Turn]) -> Iterator[Fault]:
     system = [(index, turn) for index, turn in enumerate(turns) if turn.speaker == "system"]
-    if system and not re.match(r"\W*(?:您好|你好|hello|hi\b)", system[0][1].text, re.I):
+    if system and not re.match(rf"\W*(?:{cue('hello').pattern})", system[0][1].text, re.I):
         for index, turn in system[1:]:
             if says("greeting", turn.text):
                 yield Fault("stage_order", f"turn {index + 1}: the greeting comes late")
-    marked = [(index, places) for index, turn in system if (places := stages_of(turn, pack))]
+
+
+def _skips_ahead(stage: int, later: Iterable[Sequence[int]], seen: set[int]) -> bool:
+    """Whether, from a stage that it went back to, the dialogue jumps over the next one."""
+    onward = next((places for places in later if places[-1] > stage), None)
+    return onward is not None and onward[0] > stage + 1 and stage + 1 in seen
+
+
+def _stage_order(turns: Sequence[Turn], pack: Pack) -> Iterator[Fault]:
+    """Stages begin in order. Going back needs a cause, or else the way forward is walked again."""
+    names = list(pack.stages)
+    system = ((index, turn) for index, turn in enumerate(turns) if turn.speaker == "system")
+    marked = {index: places for index, turn in system if (places := stages_of(turn, pack))}
     seen: set[int] = set()
     furthest = 0
-    for position, (index, places) in enumerate(marked):
-        if places[-1] < furthest:
-            prompted = any(says("change", turn.text) for turn in turns[index - 1 : index + 1])
-            onward = next((p for _, p in marked[position + 1 :] if p[-1] > places[-1]), None)
-            skips = onward is not None and onward[0] > places[-1] + 1 and places[-1] + 1 in seen
+    for position, (index, places) in enumerate(marked.items(), 1):
+        if (stage := places[-1]) < furthest:
             # The first stage is open from the start, with or without a turn that shows it.
-            is_late = places[-1] > 0 and seen.isdisjoint(places)
-            if is_late or (skips and not prompted and _asks_anew(turns[index], pack)):
-                order = f"{names[places[-1]]} comes after {names[furthest]}"
+            is_late = stage > 0 and seen.isdisjoint(places)
+            skips = _skips_ahead(stage, islice(marked.values(), position, None), seen)
+            if is_late or (skips and _goes_back_unasked(turns, index, pack)):
+                order = f"{names[stage]} comes after {names[furthest]}"
                 yield Fault("stage_order", f"turn {index + 1}: {order}")
         seen.update(places)
         furthest = max(furthest, places[0])
-    yield from _done_too_early(turns, pack)
+
+
+def _goes_back_unasked(turns: Sequence[Turn], index: int, pack: Pack) -> bool:
+    has_cause = any(says("change", turn.text) for turn in turns[index - 1 : index + 1])
+    return not has_cause and _asks_anew(turns[index], pack)
 
 
 def _asks_anew(turn: Turn, pack: Pack) -> bool:
@@ -92,7 +106,7 @@ def _asks_anew(turn: Turn, pack: Pack) -> bool:
 
 
 def _done_too_early(turns: Sequence[Turn], pack: Pack) -> Iterator[Fault]:
-    done = [i for i, t in enumerate(turns) if t.speaker == "system" and says("done", t.text)]
+    done = done_turns(turns)
     if done and done[0] == 0:
         yield Fault("stage_order", "turn 1: the task is done before it is asked for")
     for index in range(done[-1] + 2, len(turns)) if done else ():
@@ -102,32 +116,41 @@ def _done_too_early(turns: Sequence[Turn], pack: Pack) -> Iterator[Fault]:
 
 
 def _cut_off(turns: Sequence[Turn], pack: Pack) -> str:
-    last = turns[-1]
-    system = [turn for turn in turns if turn.speaker == "system"]
+    """How the dialogue's end shows that it was cut off, if it does."""
+    last, system = turns[-1], [turn for turn in turns if turn.speaker == "system"]
     text = system[-1].text
     ending = (sentences(text) or [""])[-1]
-    is_done = says("done", text)
     if says("dangling", last.text):
         return "the last sentence breaks off"
-    if last.speaker == "user" and not says("assent", last.text):
-        wants_more = is_question(last.text) or says("customer", last.text) or is_question(ending)
-        if wants_more or not (is_done or says("farewell", text)):
-            return "the user's last turn gets no answer"
+    if last.speaker == "user" and _awaits_answer(last.text, text, ending):
+        return "the user's last turn gets no answer"
     if says("farewell", text) or says("farewell", last.text):
         return ""
-    asks = says("asks", ending) or (is_question(ending) and not is_done)
-    if asks and not says("anything_else", ending):
+    if _leaves_a_question(text, ending):
         return "the agent's last question gets no answer"
     if last.speaker == "system" and _stops_short(system, turns):
         return "the last sentence breaks off"
-    if any(says("done", turn.text) for turn in system):
-        return ""
-    if last.speaker == "user" and says("anything_else", ending):
-        return ""
-    final = list(pack.stages.values())[-1:]
-    if final and final[0].cues and len(pack.stages) - 1 not in stages_of(system[-1], pack):
-        return "it ends before the last stage"
-    return ""
+    is_closed = done_turns(turns) or (last.speaker == "user" and says("anything_else", ending))
+    return "" if is_closed or _is_last_stage(system[-1], pack) else "it ends before the last stage"
+
+
+def _awaits_answer(reply: str, text: str, ending: str) -> bool:
+    """Of the user's last turn, given the agent's before it and that turn's last sentence."""
+    if says("assent", reply):
+        return False
+    wants_more = is_question(reply) or says("customer", reply) or is_question(ending)
+    return wants_more or not (says("done", text) or says("farewell", text))
+
+
+def _leaves_a_question(text: str, ending: str) -> bool:
+    asks = says("asks", ending) or (is_question(ending) and not says("done", text))
+    return asks and not says("anything_else", ending)
+
+
+def _is_last_stage(turn: Turn, pack: Pack) -> bool:
+    """True too where the pack has no cues to tell by."""
+    stages = list(pack.stages.values())
+    return not (stages and stages[-1].cues) or len(stages) - 1 in stages_of(turn, pack)
 
 
 def _stops_short(system: Sequence[Turn], turns: Sequence[Turn]) -> bool:
@@ -135,7 +158,7 @@ def _stops_short(system: Sequence[Turn], turns: Sequence[Turn]) -> bool:
     *others, last = (turn.text for turn in system)
     if len(others) > 1 and last[-1:].isalnum() and not any(t[-1:].isalnum() for t in others):
         return True
-    tail = re.search(r"\d{2,}$", last[-40:])
+    tail = re.search(r"\d{2,}$", last[-TAIL_CHARACTERS:])
     said = {each for turn in turns[:-1] for each in re.findall(r"\d+", turn.text)}
     return bool(tail and tail[0] not in said and any(each.startswith(tail[0]) for each in said))
 
@@ -149,11 +172,6 @@ def _slips(turns: Sequence[Turn]) -> Iterator[Fault]:
         surrogates = "".join(each.value for each in layer(turn, "surrogate"))
         if any(blank[0] not in surrogates for blank in cue("blank").finditer(turn.text)):
             yield Fault("unfilled_blank", f"turn {number}")
-
-
-def language_of(dialogue: Dialogue) -> str:
-    text = " ".join(turn.text for turn in dialogue.turns)
-    return "zh" if len(HAN.findall(text)) > len(LATIN_WORD.findall(text)) else "en"
 
 
 def addresses_reviewer(dialogue: Dialogue) -> bool:
