@@ -18,7 +18,7 @@ from typing import Any
 from benchmarks.data import whole_crsa
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.training.train import BACKBONES
+from turnmill.annotator.training.train import default_backbone
 from turnmill.corpus.records import Dialogue, exchanges
 
 BATCH = 16
@@ -75,8 +75,8 @@ def peers(folder: Path) -> Iterator[tuple[str, Callable[[Sequence[Dialogue]], ob
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(BACKBONES["zh"])
-    model = AutoModel.from_pretrained(BACKBONES["zh"]).eval()
+    tokenizer = AutoTokenizer.from_pretrained(default_backbone("zh"))
+    model = AutoModel.from_pretrained(default_backbone("zh")).eval()
     forward = torch.inference_mode()(model.__call__)
     yield (
         "transformers fp32",

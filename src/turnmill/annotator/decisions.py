@@ -6,8 +6,11 @@ become examples. In use the network gives them, for many dialogues at a time.
 """
 
 from collections.abc import Callable, Generator, Hashable, Sequence
+from itertools import islice
 from sys import intern
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
+
+from turnmill.ml import lockstep
 
 T = TypeVar("T")
 
@@ -80,26 +83,24 @@ def rehearse(procedure: Procedure[object], oracle: Oracle) -> list[Answered]:
     return answered
 
 
+def _asking(procedure: Procedure[T]) -> Procedure[T]:
+    """The procedure without the steps at which it asks nothing, which would hold it back."""
+    try:
+        decisions = next(procedure)
+        while True:
+            decisions = procedure.send((yield decisions) if decisions else [])
+    except StopIteration as end:
+        return cast(T, end.value)
+
+
 def in_step(
     procedures: Sequence[Procedure[T]],
     decide: Callable[[list[tuple[int, Decision]]], list[Verdict]],
 ) -> list[T]:
     """Run procedures side by side, with one call of `decide` for what they all ask next."""
-    results: dict[int, T] = {}
-    replies: dict[int, list[Verdict] | None] = dict.fromkeys(range(len(procedures)))
-    while replies:
-        asked: dict[int, list[Decision]] = {}
-        for index, reply in replies.items():
-            try:
-                decisions = (
-                    next(procedures[index]) if reply is None else procedures[index].send(reply)
-                )
-                while not decisions:
-                    decisions = procedures[index].send([])
-                asked[index] = decisions
-            except StopIteration as end:
-                results[index] = end.value
-        flat = [(index, each) for index, decisions in asked.items() for each in decisions]
-        verdicts = iter(decide(flat) if flat else ())
-        replies = {index: [next(verdicts) for _ in each] for index, each in asked.items()}
-    return [results[index] for index in range(len(procedures))]
+
+    def answer(asked: dict[int, list[Decision]]) -> list[list[Verdict]]:
+        verdicts = iter(decide([(index, each) for index, own in asked.items() for each in own]))
+        return [list(islice(verdicts, len(own))) for own in asked.values()]
+
+    return lockstep(list(map(_asking, procedures)), answer)

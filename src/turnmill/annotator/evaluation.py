@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
+from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LEARNT
 from turnmill.annotator.model.calibration import Outcomes, calibration_error
-from turnmill.annotator.training.examples import LAYERS
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.metrics.labels import (
     Extraction,
@@ -20,7 +21,10 @@ Pairs = Sequence[tuple[Dialogue, Dialogue]]
 """Each gold dialogue, and the same turns with predicted labels."""
 Scores = dict[str, dict[str, float]]
 
-SINGLE = ("stage", "question", "statement", "anomaly")
+JUDGED_WHOLE = CATEGORY_LAYERS + CLAUSE_LAYERS
+"""A turn is right or wrong in these, so they have no precision and recall."""
+PLACED = {*layers_with(form="span", clauses=False)} - {*layers_with(groups="turn")}
+"""Their spans must stand in the right place. An option is known by its words."""
 
 
 def _item(label: Label) -> Hashable:
@@ -30,7 +34,7 @@ def _item(label: Label) -> Hashable:
             return label.name, note(label, "domain"), note(label, "slot"), label.value
         case "intent":
             return label.name
-        case "slot" | "entity" | "triple":
+        case name if name in PLACED:
             return label.name, label.value, label.start
         case _:
             return label.name, label.value.strip()
@@ -54,7 +58,7 @@ def _layer_scores(name: str, turns: Sequence[tuple[Turn, Turn]]) -> dict[str, fl
         types = [[{each.name for each in layer(turn, name)} for turn in pair] for pair in turns]
         scores["has_anomaly"] = exact_match((bool(g), bool(p)) for g, p in types)
         scores["type"] = exact_match((g, p) for g, p in types)
-    return scores if name in SINGLE else scores | micro_f1(sets)._asdict()
+    return scores if name in JUDGED_WHOLE else scores | micro_f1(sets)._asdict()
 
 
 def _places(dialogue: Dialogue, name: str) -> dict[Hashable, str]:
@@ -117,7 +121,7 @@ def score(pairs: Pairs) -> Scores:
     """Measures by layer. A layer that no turn was given is left out, not counted as wrong."""
     predicted = {each.layer for _, d in pairs for turn in d.turns for each in turn.labels}
     scores: Scores = {}
-    for name in LAYERS:
+    for name in LEARNT:
         if name in predicted and (turns := list(_turns(pairs, name))):
             scores[name] = _layer_scores(name, turns)
             if judged := outcomes(pairs, name):

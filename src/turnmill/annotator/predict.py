@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from turnmill.annotator.knowledge import repair_types
+from turnmill.annotator.layers import CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.calibration import IDENTITY, calibrated
 from turnmill.annotator.model.card import CARD, Card, model_pack, read_card
 from turnmill.annotator.settings import AnnotateSettings
@@ -22,9 +23,6 @@ if TYPE_CHECKING:
 GROUP_CHARACTERS = 25_000
 """Text read at a time on a CPU. More finds more repeated turns, and takes more memory."""
 GPU_GROUPS = 32
-# The layers of each set depend on each other, so a source that gives one leaves the model no part.
-TIED = ({"question", "statement"},)
-DIALOGUE_WIDE = {"entity", "triple"}
 
 
 class Model(NamedTuple):
@@ -113,11 +111,15 @@ def _settle(name: str, labels: list[Label], card: Card) -> Iterator[Label]:
 
 def _merge(dialogue: Dialogue, found: "Found", card: Card) -> Dialogue:
     """Add the layers that each turn lacks."""
-    linked = any(is_labelled(turn, name) for turn in dialogue.turns for name in DIALOGUE_WIDE)
+    linked = any(is_labelled(turn, name) for turn in dialogue.turns for name in LINKED_LAYERS)
     turns = []
     for turn, labels in zip(dialogue.turns, found, strict=True):
-        held = {each.layer for each in turn.labels} | (DIALOGUE_WIDE if linked else set())
-        held = held.union(*(tied for tied in TIED if tied & held))
+        held = {each.layer for each in turn.labels}
+        # Such layers depend on each other, so a source that gives one leaves the model no part.
+        if linked:
+            held.update(LINKED_LAYERS)
+        if not held.isdisjoint(CLAUSE_LAYERS):
+            held.update(CLAUSE_LAYERS)
         added = [
             label
             for name in card.inventory.layers

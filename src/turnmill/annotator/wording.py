@@ -1,16 +1,19 @@
-"""What the wording of a turn or a value shows without a network."""
+"""What the wording of a turn or a value shows without a network.
+
+Stored models hold hashes of these features. So what a word and a sentence are is fixed here, as
+part of the model format, and does not follow `language/text.py`.
+"""
 
 import re
 from datetime import date
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import rjieba
 
 from turnmill.language.dates import standard_time, time_parts
-from turnmill.section import read_yaml
+from turnmill.language.lexicon import any_of, group, word_lists
 
 NUMBER = re.compile(r"\d+")
 WORD = re.compile(r"[a-z]+|\S")
@@ -19,18 +22,25 @@ ANY_DAY = date(2025, 1, 1)
 REMEMBERED = 1 << 14
 REACH = 16
 """The characters on each side of a span in which its neighbours are sought."""
+LONGEST_CLOSING = 40
 
 
 class Patterns(NamedTuple):
     ordinals: list[re.Pattern[str]]
     last: re.Pattern[str]
+    month_ending: re.Pattern[str]
+    date_ending: re.Pattern[str]
 
 
 @cache
 def patterns() -> Patterns:
-    cues = read_yaml(Path(__file__).parent / "data" / "cues.yaml")
-    ordinals = [re.compile(each, re.I) for each in cues["ordinals"]]
-    return Patterns(ordinals, re.compile(cues["last"], re.I))
+    lists = word_lists("annotator")
+    return Patterns(
+        [re.compile(any_of(each), re.I) for _, each in sorted(group(lists, "ordinals").items())],
+        re.compile(any_of(lists["last"]), re.I),
+        re.compile(any_of(lists["month_ending"]) + r"\Z"),
+        re.compile(any_of(lists["date_ending"]) + r"\Z"),
+    )
 
 
 def mould(text: str) -> str:
@@ -47,6 +57,10 @@ def grams(text: str) -> tuple[str, ...]:
     """The distinct words and pairs of words."""
     each = words(text.rstrip("。？！.?! "))
     return tuple(dict.fromkeys([*each, *map(" ".join, pairwise(["^", *each, "$"]))]))
+
+
+def word_pairs(text: str) -> list[str]:
+    return [each for each in grams(text) if " " in each]
 
 
 def neighbours(text: str, start: int, end: int) -> list[str]:
@@ -67,7 +81,7 @@ def word_edges(text: str) -> frozenset[int]:
 
 def closing(text: str) -> str:
     """The last sentence, which is what the next speaker answers."""
-    found = CLOSING.search(text[-40:])
+    found = CLOSING.search(text[-LONGEST_CLOSING:])
     return found[0] if found else ""
 
 
@@ -80,9 +94,9 @@ def kind(text: str) -> str:
 def _time_kind(text: str) -> str:
     standard = standard_time(text, ANY_DAY)
     if "/" in standard:
-        days = "month" if text.endswith("月") else "days"
+        days = "month" if patterns().month_ending.search(text) else "days"
     elif str(ANY_DAY.year) in standard:
-        days = "date" if text.endswith(("号", "日")) and text[-2] not in "周期拜" else "day"
+        days = "date" if patterns().date_ending.search(text) else "day"
     else:
         days = ""
     return days + ("", "clock", "hours")[standard.count(":")]

@@ -6,24 +6,24 @@ from itertools import groupby
 
 from turnmill.annotator.decisions import Decision, Oracle, Procedure, Row, Span
 from turnmill.corpus.records import Label, Turn, is_labelled, layer
+from turnmill.language.text import QUESTION_MARKS, STOPS
 
-# Up to a comma or a full stop, but not the one in "1,200" or "4.5".
+# Up to a comma or a full stop, but not the one in "1,200" or "4.5". Stored models were
+# trained on these clauses, which is why they are not those of `language/text.py`.
 CLAUSE = re.compile(r"\S.*?(?:[，。！？；]+|[,.!?;]+(?!\d)|$)", re.DOTALL)
-STOPS = tuple("。！？.!?")
-MARKS = ("?", "？")
 
 
 def _clauses(index: int, text: str) -> Iterator[Row]:
     sentences: list[list[Span]] = [[]]
     for match in CLAUSE.finditer(text):
         sentences[-1].append(Span(index, *match.span(), text=match.group()))
-        if match.group().endswith(STOPS):
+        if match.group().endswith(tuple(STOPS)):
             sentences.append([])
     sentences = [each for each in sentences if each]
     for number, sentence in enumerate(sentences, 1):
         last = number == len(sentences)
         # Transcripts often lack the final mark, so it counts only inside the turn.
-        place = "last" if last else f"marked={sentence[-1].text.endswith(MARKS)}"
+        place = "last" if last else f"marked={sentence[-1].text[-1] in QUESTION_MARKS}"
         for clause in sentence:
             features = (place, f"{place}:{clause is sentence[-1]}", f"only={len(sentences) == 1}")
             yield Row(clause, sentence[-1], features)

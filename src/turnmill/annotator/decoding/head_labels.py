@@ -15,6 +15,9 @@ from turnmill.annotator.model.network import Head, Reading
 from turnmill.annotator.wording import word_edges
 from turnmill.corpus.records import Label, Turn
 
+EVEN = 0.5
+"""The chance from which one of several possible categories is given."""
+
 
 class Batch(NamedTuple):
     reading: Reading
@@ -77,9 +80,9 @@ def head_labels(
         for turn, chance in zip(asked, np.maximum(odds, 1 - odds).min(1).tolist(), strict=True):
             yield turn, Category().label(task.layer, chance)
         least = (
-            np.minimum(odds.max(1, keepdims=True), 0.5)
+            np.minimum(odds.max(1, keepdims=True), EVEN)
             if task.name in batch.inventory.never_blank
-            else 0.5
+            else EVEN
         )
         for row, number in zip(*np.nonzero(odds >= least), strict=True):
             yield asked[row], categories[number].label(task.layer, float(odds[row, number]))

@@ -11,6 +11,11 @@ from turnmill.corpus.records import Turn
 
 REACH = 16
 """How many mentions back a link can go, beside the last one with the same words."""
+AHEAD = 3
+"""How many later mentions of its own turn a value can belong to."""
+# Greater distances share one feature.
+MOST_TURNS, MOST_RANK, MOST_TURNS_BY_SPEAKER = 8, 6, 3
+LIKENESS_STEP = 20
 
 
 class Link(NamedTuple):
@@ -20,11 +25,12 @@ class Link(NamedTuple):
 
 
 def _distance(turns: Sequence[Turn], span: Span, other: Span, rank: int) -> tuple[str, ...]:
-    apart = min(span.turn - other.turn, 8)
+    apart = min(span.turn - other.turn, MOST_TURNS)
+    speakers = f"{turns[span.turn].speaker}:{turns[other.turn].speaker}"
     return (
         f"turns={apart}",
-        f"rank={min(rank, 6)}:{other > span}",
-        f"speakers={turns[span.turn].speaker}:{turns[other.turn].speaker}:{min(apart, 3)}",
+        f"rank={min(rank, MOST_RANK)}:{other > span}",
+        f"speakers={speakers}:{min(apart, MOST_TURNS_BY_SPEAKER)}",
         f"names={span.name}:{other.name}",
     )
 
@@ -33,7 +39,7 @@ def _corefer(turns: Sequence[Turn], span: Span, earlier: Sequence[Span]) -> Deci
     rows = [Row(span, span, ("new", f"new:{span.name}"))]
     for rank, other in enumerate(reversed(earlier)):
         inside = span.text in other.text or other.text in span.text
-        likeness = f"likeness={ratio(span.text, other.text) // 20}"
+        likeness = f"likeness={ratio(span.text, other.text) // LIKENESS_STEP}"
         features = (likeness, f"inside={inside}", f"type={span.name == other.name}:{inside}")
         rows.append(Row(span, other, features + _distance(turns, span, other, rank)))
     return Decision("corefer", span.turn, rows, [None, *reversed(earlier)])
@@ -42,7 +48,7 @@ def _corefer(turns: Sequence[Turn], span: Span, earlier: Sequence[Span]) -> Deci
 def _attach(turns: Sequence[Turn], span: Span, mentions: Sequence[Span]) -> Decision:
     place = bisect_left(mentions, Span(span.turn, span.end))
     before = mentions[max(place - REACH, 0) : place][::-1]
-    after = [each for each in mentions[place : place + 3] if each.turn == span.turn]
+    after = [each for each in mentions[place : place + AHEAD] if each.turn == span.turn]
     rows = [Row(span, span, ("user", f"user:{span.name}"))]
     for rank, other in (*enumerate(before), *enumerate(after)):
         overlap = other.turn == span.turn and other.start < span.end and span.start < other.end

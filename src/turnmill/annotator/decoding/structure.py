@@ -7,7 +7,8 @@ from typing import NamedTuple
 from turnmill.annotator.decisions import Procedure, Span
 from turnmill.annotator.decoding.clauses import split_turns
 from turnmill.annotator.decoding.intents import with_arguments
-from turnmill.annotator.decoding.linking import link
+from turnmill.annotator.decoding.linking import Link, link
+from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS, STATE_LAYERS
 from turnmill.annotator.model.label_schema import Inventory
 from turnmill.annotator.state.options import Option
 from turnmill.annotator.state.tracking import Snapshot, follow_state
@@ -61,53 +62,69 @@ def _state_labels(
             )
     for field in now.chosen.fields if now.chosen else ():
         yield Label("choice", "model", field.name, field.text, confidence=now.choice_confidence)
-    for layer in ("state", "personal", "choice"):
+    for layer in STATE_LAYERS:
         yield Label(layer, "model", confidence=now.confidence)
 
 
 def _judged(turn: Turn, labels: Mapping[str, list[Label]]) -> Turn:
     """The turn with a stage and an anomaly: its own, or else those that were found."""
-    lacking = (labels.get(name, ()) for name in ("stage", "anomaly") if not is_labelled(turn, name))
+    lacking = (labels.get(name, ()) for name in CATEGORY_LAYERS if not is_labelled(turn, name))
     return Turn(turn.speaker, turn.text, tuple(chain(turn.labels, *lacking)))
+
+
+def _add_clauses(turns: Sequence[Turn], found: Found) -> Procedure[None]:
+    for index, label in (yield from split_turns(turns)):
+        found[index][label.layer].append(label)
+    for turn, labels in zip(turns, found, strict=True):
+        if turn.speaker == "system":
+            for layer in CLAUSE_LAYERS:
+                labels[layer].append(Label(layer, "model"))
+
+
+def _with_entities(links: Sequence[Link]) -> Iterator[tuple[Span, str]]:
+    for span, entity, confidence in links:
+        yield span._replace(confidence=min(span.confidence, confidence)), entity
+
+
+def _add_entities(turns: Sequence[Turn], found: Found) -> Procedure[None]:
+    mentions = list(chain.from_iterable(spans_of(found, "entity")))
+    values = list(chain.from_iterable(spans_of(found, "triple")))
+    mention_links, value_links = yield from link(turns, mentions, values)
+    _relabel(found, "entity", _with_entities(mention_links))
+    _relabel(found, "triple", _with_entities(value_links))
+
+
+def _add_arguments(found: Found) -> None:
+    latest = ""
+    for labels in found:
+        latest = next((each.group for each in reversed(labels["entity"]) if each.group), latest)
+        labels["intent"] = with_arguments(labels["intent"], latest)
+
+
+def _add_state(
+    turns: Sequence[Turn], found: Found, said: Said, inventory: Inventory
+) -> Procedure[None]:
+    before: dict[str, list[str]] = {}
+    states = yield from follow_state(list(map(_judged, turns, found)), *said, inventory.links)
+    for now in states:
+        for label in _state_labels(now, before, inventory.personal):
+            found[now.turn][label.layer].append(label)
+        before = {slot: list(map(text_of, values)) for slot, values in now.slots.items()}
 
 
 def structure(
     turns: Sequence[Turn], found: Found, said: Said, inventory: Inventory
 ) -> Procedure[None]:
     """Add the labels that rest on decisions to those that the heads found."""
-    if "question" in inventory.layers:
-        for index, label in (yield from split_turns(turns)):
-            found[index][label.layer].append(label)
-        for turn, labels in zip(turns, found, strict=True):
-            for layer in ("question", "statement") if turn.speaker == "system" else ():
-                labels[layer].append(Label(layer, "model"))
-    if {"entity", "triple"} & set(inventory.layers):
-        mentions, values = (
-            [span for spans in spans_of(found, layer) for span in spans]
-            for layer in ("entity", "triple")
-        )
-        for layer, links in zip(
-            ("entity", "triple"), (yield from link(turns, mentions, values)), strict=True
-        ):
-            weighed = (
-                (span._replace(confidence=min(span.confidence, confidence)), entity)
-                for span, entity, confidence in links
-            )
-            _relabel(found, layer, weighed)
-    if "intent" in inventory.layers:
-        latest = ""
-        for labels in found:
-            latest = next((e.group for e in reversed(labels["entity"]) if e.group), latest)
-            labels["intent"] = with_arguments(labels["intent"], latest)
-    fields = (
-        (f, str(each.number)) for offer in said.offered for each in offer for f in each.fields
-    )
-    _relabel(found, "option", fields)
+    layers = set(inventory.layers)
+    if layers.intersection(CLAUSE_LAYERS):
+        yield from _add_clauses(turns, found)
+    if layers.intersection(LINKED_LAYERS):
+        yield from _add_entities(turns, found)
+    if "intent" in layers:
+        _add_arguments(found)
+    options = chain.from_iterable(said.offered)
+    _relabel(found, "option", ((f, str(each.number)) for each in options for f in each.fields))
     _relabel(found, "slot", ((each, "") for own in said.mentions for each in own if each.end))
-    if "state" in inventory.layers:
-        before: dict[str, list[str]] = {}
-        states = yield from follow_state(list(map(_judged, turns, found)), *said, inventory.links)
-        for now in states:
-            for label in _state_labels(now, before, inventory.personal):
-                found[now.turn][label.layer].append(label)
-            before = {slot: list(map(text_of, values)) for slot, values in now.slots.items()}
+    if "state" in layers:
+        yield from _add_state(turns, found, said, inventory)

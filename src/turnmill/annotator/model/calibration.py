@@ -9,6 +9,7 @@ IDENTITY = (1.0, 0.0)
 PULL = 2.0
 """How strongly a fit on few labels stays near the identity."""
 EDGE = 1e-4
+LEAST_SLOPE = 0.05
 BINS = 10
 
 Outcomes = Sequence[tuple[float, bool]]
@@ -35,7 +36,7 @@ def fit_scale(outcomes: Outcomes) -> tuple[float, float]:
         return float(misfit + PULL / 2 * ((scale - IDENTITY) ** 2).sum())
 
     # A positive slope keeps the order of confidences, which is what review goes by.
-    slope, intercept = minimize(cost, IDENTITY, bounds=[(0.05, None), (None, None)]).x
+    slope, intercept = minimize(cost, IDENTITY, bounds=[(LEAST_SLOPE, None), (None, None)]).x
     return round(float(slope), 4), round(float(intercept), 4)
 
 

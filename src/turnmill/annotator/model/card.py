@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import msgspec
+import yaml
 
 from turnmill.annotator.model.label_schema import Inventory
 from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
+from turnmill.storage import decode_versioned
 
 MODEL_FORMAT = 2
 CARD = "annotator.json"
@@ -17,19 +19,11 @@ class Card(msgspec.Struct, frozen=True):
     inventory: Inventory
     backbone: str
     system_layers: int
-    linear: list[str] = []
-    """The tasks and decisions that have a linear model. Format 1 has none."""
+    linear: list[str]
+    """The tasks and decisions that have a linear model."""
     calibration: dict[str, tuple[float, float]] = {}
     """For each layer, the slope and the intercept that correct its confidence's log-odds."""
     format: int = MODEL_FORMAT
-
-
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-def write_json(path: Path, value: object) -> None:
-    path.write_bytes(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
 def read_card(model: Path) -> Card:
@@ -37,9 +31,7 @@ def read_card(model: Path) -> Card:
         raise TurnmillError(f"{model} holds no model: it lacks {CARD}. `turnmill train` makes one.")
     content = (model / CARD).read_bytes()
     try:
-        if msgspec.json.decode(content, type=_Versioned).format > MODEL_FORMAT:
-            raise TurnmillError(f"The model in {model} is from a later Turnmill: upgrade this one.")
-        return msgspec.json.decode(content, type=Card)
+        return decode_versioned(content, Card, MODEL_FORMAT, f"The model in {model}")
     except msgspec.DecodeError as error:
         raise TurnmillError(f"{model / CARD} is damaged: {error}.") from None
 
@@ -47,3 +39,8 @@ def read_card(model: Path) -> Card:
 def model_pack(model: Path) -> Pack:
     read_card(model)
     return load_pack(model / PACK)
+
+
+def write_pack(pack: Pack, model: Path) -> None:
+    stored = pack.model_dump(mode="json", exclude_defaults=True)
+    (model / PACK).write_text(yaml.safe_dump(stored, allow_unicode=True, sort_keys=False), "utf-8")

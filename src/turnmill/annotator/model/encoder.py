@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from copy import copy
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +12,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from turnmill.errors import TurnmillError
+from turnmill.ml import loading
 
 WINDOW = 128
 OVERLAP = 16
@@ -60,20 +60,6 @@ def _packed(windows: Sequence[Window]) -> list[Row]:
     return rows
 
 
-def pick_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise TurnmillError("The device is set to cuda, but PyTorch finds no GPU.")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
-
-
-def has_bf16(device: torch.device) -> bool:
-    """Whether the processor multiplies bf16 itself. Emulated, it is slower than fp32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    able = torch.cpu.get_capabilities()
-    return any(able.get(each) for each in ("avx512_bf16", "amx_bf16", "bf16"))
-
-
 def halving(work: Callable[[Sequence[Any]], T], batch: Sequence[Any]) -> list[T]:
     """`work` on the batch or, if the GPU runs out of memory, on its halves."""
     try:
@@ -102,18 +88,6 @@ def _side_by_side(work: Callable[[Any], Tensor], batches: Sequence[Any]) -> list
         torch.set_num_threads(threads)
 
 
-@contextmanager
-def _loading(name: str) -> Iterator[None]:
-    from transformers.utils import logging
-
-    logging.disable_progress_bar()
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise TurnmillError(f"Cannot load the backbone '{name}': {cause}") from None
-
-
 def _body(model: Any) -> Any:
     if model.config.is_encoder_decoder:
         return model.get_encoder()
@@ -127,7 +101,7 @@ def pretrained(name: str, layers: int, dtype: torch.dtype) -> tuple[Any, Any, To
     """The first layers of a backbone, their configuration, and the tokenizer."""
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-    with _loading(name):
+    with loading(name, "the backbone"):
         config = AutoConfig.from_pretrained(name)
         if 0 < layers < config.num_hidden_layers:
             config.num_hidden_layers = layers
@@ -150,7 +124,7 @@ def blank_backbone(folder: str) -> Any:
     from transformers import AutoConfig, AutoModel
     from transformers.initialization import no_init_weights
 
-    with _loading(folder), no_init_weights():
+    with loading(folder, "the backbone"), no_init_weights():
         return _body(AutoModel.from_config(AutoConfig.from_pretrained(folder)))
 
 

@@ -64,9 +64,9 @@ class Inventory(Struct, frozen=True):
     """Slots that the data marks no spans for, though it does for others."""
     layers: list[str]
     """The label layers that the model fills."""
-    never_blank: list[str] = []
+    never_blank: list[str]
     """The tasks in which every labelled turn had a category."""
-    worded: list[str] = []
+    worded: list[str]
     """The tasks whose spans hardly ever began or ended inside a word."""
-    rivals: list[list[str]] = []
+    rivals: list[list[str]]
     """Groups of slots that take the same values."""

@@ -12,6 +12,9 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array
 
+FEWEST_USES = 2
+"""A feature gets a weight only if it recurs."""
+
 Features = Sequence[str]
 
 
@@ -50,7 +53,7 @@ def fit_linear(cases: Sequence[Case], classes: int, penalty: float) -> Linear:
 
     hashes, bounds = _hashes([row for case in cases for row in case.rows])
     keys, counts = np.unique(hashes, return_counts=True)
-    keys = keys[counts >= min(2, counts.max())]
+    keys = keys[counts >= min(FEWEST_USES, counts.max())]
     matrix = _matrix(keys, hashes, bounds)
     sizes = np.array([len(case.rows) * classes for case in cases])
     firsts = sizes.cumsum() - sizes

@@ -26,6 +26,8 @@ BLANK_HANDICAP = 1.5
 SHARES = (0.45, 0.75)
 """The weights of the network's scores and of the linear model's."""
 TAGGER_SHARE = 0.6
+TAGGER_CONFIDENCE = (0.5, 0.9999)
+"""Within these bounds, the tagger's vote is finite and never against its own answer."""
 DECISIONS = ("choose", "accept", "relate")
 RIVAL_PASSES = 2
 """In a further pass, a mention profits from the corrections of those before it."""
@@ -113,25 +115,32 @@ def weigh_decisions(scores: np.ndarray, model: Linear, asked: Sequence[Decision]
     return own * scores + other * opinion
 
 
+def _with_names(tagged: list[Mentions], group: list[str], names: Iterator[str]) -> list[Mentions]:
+    """The mentions, of which those of the group's slots take the names in turn."""
+    return [
+        [
+            [s._replace(name=next(names)) if s.end and s.name in group else s for s in own]
+            for own in each
+        ]
+        for each in tagged
+    ]
+
+
 def _renamed(
     dialogues: Sequence[Sequence[Turn]], tagged: list[Mentions], group: list[str], model: Linear
 ) -> list[Mentions]:
     spans = [s for each in tagged for own in each for s in own if s.end and s.name in group]
-    sure = np.clip([each.confidence for each in spans], 0.5, 0.9999)
+    if not spans:
+        return tagged
+    sure = np.clip([each.confidence for each in spans], *TAGGER_CONFIDENCE)
     votes = np.eye(len(group))[[group.index(each.name) for each in spans]]
     votes *= TAGGER_SHARE * np.log(sure / (1 - sure))[:, None]
     mentions = tagged
-    for _ in range(RIVAL_PASSES if spans else 0):
+    for _ in range(RIVAL_PASSES):
         pairs = zip(dialogues, mentions, strict=True)
         rows = [cues for pair in pairs for _, cues in rival_cues(*pair, group)]
         names = map(group.__getitem__, (votes + model.scores(rows)).argmax(1).tolist())
-        mentions = [
-            [
-                [s._replace(name=next(names)) if s.end and s.name in group else s for s in own]
-                for own in each
-            ]
-            for each in tagged
-        ]
+        mentions = _with_names(tagged, group, names)
     return mentions
 
 

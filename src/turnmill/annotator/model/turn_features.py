@@ -4,10 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from turnmill.annotator.decisions import Span
 from turnmill.annotator.state.options import Offer, manner, pointers
-from turnmill.annotator.wording import closing, grams, kind, mould
+from turnmill.annotator.wording import closing, grams, kind, mould, word_pairs
 from turnmill.corpus.records import Turn
 
 REPLY = 24
+"""The characters of a reply that count."""
+EARLIER_PROMPT = 3
+"""How many turns before a user turn the prompt before its own stands."""
+MOST_TURNS = 3
+"""Later user turns share one feature."""
 
 
 def _mention_cues(spans: Sequence[Span], earlier: Mapping[str, set[str]]) -> Iterator[str]:
@@ -30,14 +35,14 @@ def _mention_cues(spans: Sequence[Span], earlier: Mapping[str, set[str]]) -> Ite
 
 def stage_cues(turns: Sequence[Turn], index: int) -> list[str]:
     """The prompt before this turn's own. An apology or a "pardon?" belongs to any stage."""
-    prompt = closing(turns[index - 3].text) if index >= 3 else ""
-    return [f"earlier={each}" for each in grams(prompt) if " " in each]
+    prompt = closing(turns[index - EARLIER_PROMPT].text) if index >= EARLIER_PROMPT else ""
+    return [f"earlier={each}" for each in word_pairs(prompt)]
 
 
 def reply_cues(turns: Sequence[Turn], index: int) -> list[str]:
     """How the agent's reply begins. It shows what the agent made of the turn."""
     replies = (each.text for each in turns[index + 1 : index + 2] if each.speaker == "system")
-    return [f"reply={each}" for text in replies for each in grams(text[:REPLY]) if " " in each]
+    return [f"reply={each}" for text in replies for each in word_pairs(text[:REPLY])]
 
 
 def turn_cues(
@@ -55,13 +60,13 @@ def turn_cues(
         prompt = closing(turns[index - 1].text) if prompted else ""
         slots = ",".join(sorted({each.name for each in mentions[index]}))
         own = cues[index] = [
-            f"turn={min(len(cues), 3)}",
+            f"turn={min(len(cues), MOST_TURNS)}",
             f"slots={slots}",
             f"slots={slots}:{mould(prompt)}",
             *(f"had={each}" for each in earlier),
             *dict.fromkeys(_mention_cues(mentions[index], earlier)),
             *grams(turn.text),
-            *(f"asked={each}" for each in grams(prompt) if " " in each),
+            *(f"asked={each}" for each in word_pairs(prompt)),
         ]
         if offer:
             fresh = offer[0].turn == index - 1

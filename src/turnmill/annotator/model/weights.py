@@ -10,11 +10,12 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
 from turnmill.annotator.model.card import Card
-from turnmill.annotator.model.encoder import Encoder, blank_backbone, has_bf16, pick_device
+from turnmill.annotator.model.encoder import Encoder, blank_backbone
 from turnmill.annotator.model.linear import Linear
 from turnmill.annotator.model.network import Network
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.errors import TurnmillError
+from turnmill.ml import has_bf16, pick_device
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"

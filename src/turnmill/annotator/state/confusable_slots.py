@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from turnmill.annotator.decisions import Span
 from turnmill.annotator.training.alignment import Evidence
-from turnmill.annotator.wording import closing, grams, neighbours
+from turnmill.annotator.wording import closing, grams, neighbours, word_pairs
 from turnmill.corpus.records import Dialogue, Turn, layer
 
 FEWEST_TWINS = 8
@@ -45,6 +45,21 @@ def find_rivals(twins: Twins) -> list[list[str]]:
     return groups
 
 
+def _context_cues(
+    turns: Sequence[Turn], index: int, span: Span, previous: Span | None
+) -> list[str]:
+    """The words since the turn's `previous` mention, and the question that is put or answered."""
+    turn, cues = turns[index], list[str]()
+    if previous:
+        between = grams(turn.text[previous.end : span.start])
+        cues += (f"follows={previous.name}:{each}" for each in between)
+    if turn.speaker == "system":
+        cues += (f"said={each}" for each in word_pairs(closing(turn.text)))
+    elif index and not previous:
+        cues += (f"asked={each}" for each in word_pairs(closing(turns[index - 1].text)))
+    return cues
+
+
 def rival_cues(
     turns: Sequence[Turn], mentions: Sequence[Sequence[Span]], rivals: Sequence[str]
 ) -> Iterator[tuple[Span, list[str]]]:
@@ -60,15 +75,7 @@ def rival_cues(
                 cues.append(f"was={before[span.text]}")
             else:
                 cues += (f"taken={each}" for each in sorted(taken))
-            if previous:
-                between = grams(turn.text[previous.end : span.start])
-                cues += (f"follows={previous.name}:{each}" for each in between)
-            if turn.speaker == "system":
-                cues += (f"said={each}" for each in grams(closing(turn.text)) if " " in each)
-            elif index and not previous:
-                asked = grams(closing(turns[index - 1].text))
-                cues += (f"asked={each}" for each in asked if " " in each)
-            yield span, cues
+            yield span, cues + _context_cues(turns, index, span, previous)
             now[span.text], previous = span.name, span
         before |= now
         taken.update(now.values())

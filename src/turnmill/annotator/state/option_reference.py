@@ -11,6 +11,10 @@ from turnmill.language.dates import standard_time
 
 CLOCK = re.compile(r"(\d\d?)[:：](\d\d)")
 WEIGHTS = {"said": 3, "clock": 3, "number": 3, "short": 2, "hour": 2, "hours": 1, "part": 1, "": 0}
+STRONG = WEIGHTS["said"]
+LONGEST_NAME = 12
+SHORTEST_AMOUNT = 3
+"""A number of fewer digits is as likely an hour, a day or a count."""
 
 
 class Pointer(NamedTuple):
@@ -24,7 +28,7 @@ class Pointer(NamedTuple):
 
     @property
     def strength(self) -> str:
-        return f"value{min(self.weight // 3, 2)}" if self.weight else self.way
+        return f"value{min(self.weight // STRONG, 2)}" if self.weight else self.way
 
 
 def _minutes(text: str) -> list[int]:
@@ -41,9 +45,9 @@ def _heard(text: str) -> tuple[list[int], set[str], set[str]]:
 @lru_cache(maxsize=REMEMBERED)
 def _names(field: str) -> tuple[list[int], set[str], set[str], set[str]]:
     """A field's time of day, its amounts, and its short forms, such as 东航 for 东方航空."""
-    letters = [each for each in field[:12] if each.isalpha() and not each.isascii()]
+    letters = [each for each in field[:LONGEST_NAME] if each.isalpha() and not each.isascii()]
     pairs = set(map("".join, combinations(letters, 2)))
-    amounts = {each for each in NUMBER.findall(field) if len(each) > 2}
+    amounts = {each for each in NUMBER.findall(field) if len(each) >= SHORTEST_AMOUNT}
     return _minutes(field), amounts, {each for each in pairs if each[0] == letters[0]}, pairs
 
 
@@ -64,7 +68,7 @@ def _way(field: str, text: str) -> str:
 @lru_cache(maxsize=REMEMBERED)
 def point(offer: Sequence[Sequence[str]], text: str) -> tuple[Pointer, ...]:
     """A pointer for each option, which is given as the texts of its fields."""
-    ordinals, last = patterns()
+    ordinals, last = patterns().ordinals, patterns().last
     named = {n for n, pattern in enumerate(ordinals[: len(offer)]) if pattern.search(text)}
     named |= {len(offer) - 1} if last.search(text) else set()
     if named:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from turnmill.annotator.decisions import Decision, Row, Span
-from turnmill.annotator.state.values import Piece, Slots, Value
+from turnmill.annotator.state.values import Piece, Slots, Value, pieces_of
 from turnmill.annotator.wording import closing, grams, kind, neighbours
 from turnmill.corpus.records import Turn, layer, note
 from turnmill.language.dates import time_parts
 
 AROUND = 60
 """How far from a mention words count. With no limit, a long turn would cost its square."""
+# Older mentions, in exchanges, and wider gaps, in characters, share one feature.
+OLDEST, WIDEST_GAP = 4, 4
 
 
 def _source(turns: Sequence[Turn], piece: Piece) -> str:
@@ -26,12 +28,25 @@ def _mood(turn: Turn, slot: str) -> str:
     return "".join(f"{each.name}:{note(each, 'slot') == slot}" for each in layer(turn, "anomaly"))
 
 
+def _wording_cues(turns: Sequence[Turn], index: int, span: Span, just_said: bool) -> list[str]:
+    """The words around what the user has just said; or else the user's answer and its prompt."""
+    if just_said:
+        around = turns[index].text[max(span.start - AROUND, 0) : span.end + AROUND]
+        beside = neighbours(turns[span.turn].text, span.start, span.end)
+        return beside + [f"said={each}" for each in grams(around)]
+    speaker = turns[span.turn].speaker
+    return [
+        *(f"{speaker}:answer={each}" for each in grams(turns[index].text[:AROUND])),
+        *(f"{speaker}:asked={each}" for each in grams(closing(turns[index - 1].text))),
+    ]
+
+
 def accept(
     turns: Sequence[Turn], index: int, piece: Piece, slots: Slots, choosing: bool
 ) -> Decision:
     """Whether a mention, or a field of the chosen option, goes into the state."""
     span, source = piece.span, _source(turns, piece)
-    slot, age = span.name, min((index - span.turn) // 2, 4)
+    slot, age = span.name, min((index - span.turn) // 2, OLDEST)
     held = slots.get(slot, [])
     known = any(span.text in old.span.text for value in held for old in value)
     mood, doubt = _mood(turns[index], slot), _mood(turns[span.turn], slot)
@@ -44,17 +59,16 @@ def accept(
         f"{source}:filled={bool(held)}:{known}",
     )
     when = "field" if piece.field else f"{source}:{age > 0}"
-    cues = [f"{when}:{slot}", f"{when}:kind={kind(span.text)}", f"{when}:choosing={choosing}"]
-    others = (old for name, values in slots.items() if name != slot for v in values for old in v)
-    cues.append(f"{when}:elsewhere={any(old.span.text == span.text for old in others)}")
-    cues.append(f"{when}:chosen={any(old.field for value in held for old in value)}")
-    if when == "user:False":
-        cues += neighbours(turns[span.turn].text, span.start, span.end)
-        around = turns[index].text[max(span.start - AROUND, 0) : span.end + AROUND]
-        cues += (f"said={each}" for each in grams(around))
-    elif not piece.field:
-        cues += (f"{source}:answer={each}" for each in grams(turns[index].text[:AROUND]))
-        cues += (f"{source}:asked={each}" for each in grams(closing(turns[index - 1].text)))
+    others = pieces_of({name: values for name, values in slots.items() if name != slot})
+    cues = [
+        f"{when}:{slot}",
+        f"{when}:kind={kind(span.text)}",
+        f"{when}:choosing={choosing}",
+        f"{when}:elsewhere={any(old.span.text == span.text for old in others)}",
+        f"{when}:chosen={any(old.field for value in held for old in value)}",
+    ]
+    if not piece.field:
+        cues += _wording_cues(turns, index, span, when == "user:False")
     return Decision("accept", index, [Row(span, Span(span.turn), features, cues)], [piece])
 
 
@@ -67,7 +81,7 @@ def relate(turns: Sequence[Turn], index: int, old: Piece, new: Piece, whole: Val
         first.name,
         sources,
         f"{first.name}:{sources}:{together}",
-        f"together={together}:{together and min(second.start - first.end, 4)}",
+        f"together={together}:{together and min(second.start - first.end, WIDEST_GAP)}",
         f"inside={first.text in second.text}:{second.text in first.text}",
         f"mood={mood}",
         f"mood={mood}:{together}:{bool(new.field)}",

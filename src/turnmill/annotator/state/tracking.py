@@ -16,9 +16,11 @@ from turnmill.annotator.state.values import (
     Slots,
     cut,
     holds,
+    pieces_of,
     place,
     possible,
     unchosen,
+    without,
 )
 from turnmill.corpus.records import Turn
 from turnmill.language.dates import time_parts
@@ -75,6 +77,83 @@ def _admit(
     return seen
 
 
+class _Follower:
+    """The state of one dialogue so far, and what may yet change it."""
+
+    def __init__(self, turns: Sequence[Turn], links: Mapping[str, Sequence[str]]) -> None:
+        self.turns, self.links = turns, links
+        self.slots: Slots = {}
+        self.waiting: list[Piece] = []
+        """Mentions that are yet to be accepted."""
+        self.offers: list[Offer] = []
+        self.chosen: Option | None = None
+        self.choice_confidence = 1.0
+        self.displaced: Slots = {}
+        """What the slots held before the chosen option filled them."""
+
+    def hear(self, mentions: Sequence[Span], offer: Offer) -> None:
+        if not offer:
+            self.waiting += map(Piece, mentions)
+            return
+        self.offers.append(offer)
+        if len(offer) > 1:
+            self.slots, self.chosen, self.displaced = unchosen(self.slots, self.displaced), None, {}
+
+    def decide(self, index: int) -> Procedure[Snapshot]:
+        """The decisions of a user turn."""
+        fields: list[Piece] = []
+        verdicts: list[Verdict] = []
+        if self.offers:
+            decision = choose(self.turns, index, self.offers, self.chosen)
+            verdicts += yield [decision]
+            if isinstance(option := decision.about[verdicts[0].answer], Option):
+                fields = self._take(option, verdicts[0].confidence)
+        accepted, sifting = yield from self._sift(index, fields)
+        verdicts += sifting + (yield from _admit(self.turns, index, self.slots, accepted))
+
+        settled = {piece.span.name for piece in accepted}
+        self.waiting = [
+            piece
+            for piece in self.waiting
+            if piece.span.name not in settled and index - piece.span.turn < PATIENCE
+        ]
+        doubts = [each.confidence for each in verdicts] + [p.span.confidence for p in accepted]
+        confidence = min(doubts, default=1.0)
+        return Snapshot(index, self.slots, self.chosen, self.choice_confidence, confidence)
+
+    def _take(self, option: Option, confidence: float) -> list[Piece]:
+        """Undo any earlier choice, and give the option's fields as pieces for their slots."""
+        self.slots = unchosen(self.slots, self.displaced)
+        self.chosen, self.choice_confidence = option, confidence
+        fields = [
+            Piece(field._replace(name=slot, confidence=confidence), field.name)
+            for field in option.fields
+            for slot in self.links.get(field.name, ())
+        ]
+        self.displaced = {each.span.name: self.slots.get(each.span.name, []) for each in fields}
+        return fields
+
+    def _forget_repeats(self) -> None:
+        """Stop waiting on the slots of which nothing new was said."""
+        spans = (piece.span for piece in self.waiting)
+        revising = {s.name for s in spans if not holds(self.slots.get(s.name, ()), s.text)}
+        self.waiting = [piece for piece in self.waiting if piece.span.name in revising]
+
+    def _sift(
+        self, index: int, fields: list[Piece]
+    ) -> Procedure[tuple[list[Piece], list[Verdict]]]:
+        """Drop the old pieces that no longer hold, and give the new ones that are accepted."""
+        self._forget_repeats()
+        fresh, held, choosing = self.waiting + fields, pieces_of(self.slots), bool(fields)
+        verdicts = yield [
+            *(accept(self.turns, index, each, self.slots, choosing) for each in fresh),
+            *(drop(self.turns, index, each, choosing) for each in held),
+        ]
+        dropped = {p for p, v in zip(held, verdicts[len(fresh) :], strict=True) if v.answer}
+        self.slots = without(self.slots, dropped)
+        return [_scaled(p, v) for p, v in zip(fresh, verdicts, strict=False) if v.answer], verdicts
+
+
 def follow_state(
     turns: Sequence[Turn],
     mentions: Sequence[Sequence[Span]],
@@ -85,59 +164,9 @@ def follow_state(
 
     Of the turns' labels, `stage` and `anomaly` are read: a digression seldom changes the state.
     """
-    slots: Slots = {}
-    waiting: list[Piece] = []
-    offers: list[Offer] = []
-    displaced: Slots = {}
-    chosen, sure, snapshots = None, 1.0, []
+    follower, snapshots = _Follower(turns, links), []
     for index, turn in enumerate(turns):
-        if offered[index]:
-            offers.append(offered[index])
-            if len(offered[index]) > 1:
-                slots, chosen, displaced = unchosen(slots, displaced), None, {}
-        else:
-            waiting += map(Piece, mentions[index])
-        if turn.speaker != "user":
-            continue
-
-        fields: list[Piece] = []
-        seen: list[Verdict] = []
-        if offers:
-            decision = choose(turns, index, offers, chosen)
-            seen += yield [decision]
-            if isinstance(option := decision.about[seen[0].answer], Option):
-                slots, chosen, sure = unchosen(slots, displaced), option, seen[0].confidence
-                fields = [
-                    Piece(field._replace(name=slot, confidence=sure), field.name)
-                    for field in option.fields
-                    for slot in links.get(field.name, ())
-                ]
-                displaced = {each.span.name: slots.get(each.span.name, []) for each in fields}
-
-        revising = {
-            p.span.name for p in waiting if not holds(slots.get(p.span.name, ()), p.span.text)
-        }
-        waiting = [p for p in waiting if p.span.name in revising]
-        fresh, choosing = waiting + fields, bool(fields)
-        held = list(dict.fromkeys(p for values in slots.values() for each in values for p in each))
-        verdicts = yield [
-            *(accept(turns, index, each, slots, choosing) for each in fresh),
-            *(drop(turns, index, each, choosing) for each in held),
-        ]
-        accepted = [_scaled(p, v) for p, v in zip(fresh, verdicts, strict=False) if v.answer]
-        dropped = {p for p, v in zip(held, verdicts[len(fresh) :], strict=True) if v.answer}
-        slots = {
-            slot: [kept for each in values if (kept := tuple(p for p in each if p not in dropped))]
-            for slot, values in slots.items()
-        }
-        seen += verdicts + (yield from _admit(turns, index, slots, accepted))
-
-        settled = {piece.span.name for piece in accepted}
-        waiting = [
-            piece
-            for piece in waiting
-            if piece.span.name not in settled and index - piece.span.turn < PATIENCE
-        ]
-        doubts = [each.confidence for each in seen] + [each.span.confidence for each in accepted]
-        snapshots.append(Snapshot(index, slots, chosen, sure, min(doubts, default=1.0)))
+        follower.hear(mentions[index], offered[index])
+        if turn.speaker == "user":
+            snapshots.append((yield from follower.decide(index)))
     return snapshots

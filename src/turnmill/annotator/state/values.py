@@ -57,6 +57,18 @@ def cut(piece: Piece) -> Value:
     )
 
 
+def pieces_of(slots: Slots) -> list[Piece]:
+    """The distinct pieces of all values."""
+    return list(dict.fromkeys(p for values in slots.values() for value in values for p in value))
+
+
+def without(slots: Slots, dropped: set[Piece]) -> Slots:
+    return {
+        slot: [kept for value in values if (kept := tuple(p for p in value if p not in dropped))]
+        for slot, values in slots.items()
+    }
+
+
 def holds(values: Sequence[Value], text: str) -> bool:
     """Whether a slot has one value, of which the text says nothing new."""
     said = set(time_parts(text))

@@ -8,17 +8,23 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from turnmill.annotator.decisions import Span
+from turnmill.annotator.layers import SLOT_VALUE_LAYERS
 from turnmill.annotator.state.options import Option
 from turnmill.annotator.wording import mould
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Label, Turn, is_labelled, layer, note
 from turnmill.language.dates import time_parts
 
-STATE_LAYERS = ("state", "personal")
 GLUE = " ，,、"
 LONGEST_COMPOSED = 60
 MOST_MENTIONS = 3
 """Of how many things said one value can be made up."""
 LONGEST_KNOWN = 9
+LEAST_SHARE = 1 / 8
+"""A known value is marked for each slot that has had more than this share of its uses."""
+# What a piece costs: one that is known already, or one that only stands in a speaker's words.
+KNOWN_COST = 1.0
+SAID_COSTS = {"user": 1.5, "system": 2.8}
 # Any place but the inside of a number or a Latin word.
 EDGE = re.compile(r"(?<![A-Za-z\d])|(?![A-Za-z\d])")
 
@@ -70,7 +76,8 @@ def _offer(index: int, turn: Turn) -> list[Option]:
 
 def _chosen(turn: Turn, options: Sequence[Option]) -> Option | None:
     """The latest of the options that the turn's labels repeat most fully."""
-    values = [each.value for name in ("choice", "state") for each in layer(turn, name)]
+    layers = layers_with(describes="state", personal=False)
+    values = [each.value for name in layers for each in layer(turn, name)]
 
     def share(option: Option) -> float:
         found = sum(any(field.text in value for value in values) for field in option.fields)
@@ -85,14 +92,14 @@ def _cut(value: str, known: set[str], said: Mapping[str, str]) -> tuple[str, ...
 
     def price(piece: str) -> float | None:
         if piece in known:
-            return 1.0
+            return KNOWN_COST
         if len(piece) > 1 or piece == value:
-            for speaker, cost in (("user", 1.5), ("system", 2.8)):
+            for speaker, cost in SAID_COSTS.items():
                 if any(occurrences(piece, said[speaker])):
                     return cost
         return None
 
-    if price(value) in (1.0, 1.5) or len(value) > LONGEST_COMPOSED:
+    if price(value) in (KNOWN_COST, SAID_COSTS["user"]) or len(value) > LONGEST_COMPOSED:
         return (value,) if price(value) else None
     best: dict[int, tuple[float, tuple[str, ...]]] = {0: (0.0, ())}
     for end in range(1, len(value) + 1):
@@ -114,6 +121,18 @@ def lexicon_of(evidence: Iterable[Evidence]) -> Lexicon:
     return counts
 
 
+def _likely_slots(text: str, lexicon: Lexicon) -> list[str] | None:
+    """The slots that the text fills, if it is a value that recurs. A bare number says nothing."""
+    slots = lexicon.get(mould(text))
+    if not slots or slots.total() == 1 or len(text) == 1 or text.isdigit():
+        return None
+    return [slot for slot, count in slots.items() if count > LEAST_SHARE * slots.total()]
+
+
+def _overlaps(spans: Iterable[Span], start: int, end: int) -> bool:
+    return any(each.start < end and start < each.end for each in spans)
+
+
 def _unused(index: int, text: str, lexicon: Lexicon, taken: Sequence[Span]) -> Iterator[Span]:
     """Values that other dialogues have, said here to no effect on the state.
 
@@ -122,13 +141,11 @@ def _unused(index: int, text: str, lexicon: Lexicon, taken: Sequence[Span]) -> I
     edges = [each.start() for each in EDGE.finditer(text)]
     free = 0
     for place, start in enumerate(edges):
-        for end in reversed(edges[place + 1 : place + LONGEST_KNOWN]) if start >= free else ():
-            slots = lexicon.get(mould(text[start:end]))
-            known = (
-                slots and slots.total() > 1 and end - start > 1 and not text[start:end].isdigit()
-            )
-            if slots and known and not any(t.start < end and start < t.end for t in taken):
-                likely = [slot for slot, count in slots.items() if count > slots.total() / 8]
+        if start < free:
+            continue
+        for end in reversed(edges[place + 1 : place + LONGEST_KNOWN]):
+            likely = _likely_slots(text[start:end], lexicon)
+            if likely is not None and not _overlaps(taken, start, end):
                 yield from (Span(index, start, end, slot, text[start:end]) for slot in likely)
                 free = end
                 break
@@ -152,7 +169,7 @@ def _spot(
     spans: list[Span] = []
     for slot, piece in wanted:
         for start, end in occurrences(piece, text):
-            if not any(each.start < end and start < each.end for each in (*taken, *spans)):
+            if not _overlaps((*taken, *spans), start, end):
                 spans.append(Span(index, start, end, slot, piece))
     return spans
 
@@ -172,47 +189,70 @@ def _mark_sought(
             mentions[:] = sorted(mentions + _spot(index, turn.text, wanted, mentions))
 
 
-def align(turns: Sequence[Turn], lexicon: Lexicon = MappingProxyType({})) -> Evidence:
-    stated = {
-        index: [each for name in STATE_LAYERS for each in layer(turn, name) if each.value]
+def _mark_unused(turns: Sequence[Turn], evidence: Evidence, lexicon: Lexicon) -> None:
+    """Spans are given only for what informs, so a digression can hold more."""
+    for index, turn in enumerate(turns[: max(evidence.states, default=-1) + 1]):
+        if turn.speaker == "user" and (layer(turn, "anomaly") or not is_labelled(turn, "slot")):
+            mentions = evidence.mentions[index]
+            mentions[:] = sorted([*mentions, *_unused(index, turn.text, lexicon, mentions)])
+
+
+class _Heard:
+    """All that a labelled value can have come from, as a dialogue is read from its start."""
+
+    def __init__(self) -> None:
+        self.said = {"user": "", "system": ""}
+        self.options: list[Option] = []
+        self.given: dict[str, set[str]] = defaultdict(set)
+        """The texts of each slot's mentions."""
+        self.sought: dict[tuple[str, str], list[int]] = {}
+        """For a slot and a piece that has no span yet, the turns whose state holds it."""
+
+    def add(self, turn: Turn, mentions: Sequence[Span], offer: Sequence[Option]) -> None:
+        self.said[turn.speaker] += turn.text + "\n"
+        self.options += offer
+        for mention in mentions:
+            self.given[mention.name].add(mention.text)
+
+    def explain(self, index: int, label: Label, evidence: Evidence) -> tuple[str, ...]:
+        """The pieces in which a value of this turn's state was said."""
+        slot, chosen = label.name, evidence.chosen[index]
+        placed = self.given[slot] | {field.text for field in (chosen.fields if chosen else ())}
+        cut = _cut(label.value, placed | {t for of, t in self.sought if of == slot}, self.said)
+        if cut is None and label.layer == "state":
+            # Nobody said it in these words, as when "for two" gives 2.
+            evidence.mentions[index].append(Span(index, 0, 0, slot, label.value))
+            self.given[slot].add(label.value)
+        for piece in cut or ():
+            if piece not in placed:
+                self.sought.setdefault((slot, piece), []).append(index)
+        return tuple(part for each in cut or [label.value] for part in time_parts(each))
+
+
+def _stated(turns: Sequence[Turn]) -> dict[int, list[Label]]:
+    return {
+        index: [each for name in SLOT_VALUE_LAYERS for each in layer(turn, name) if each.value]
         for index, turn in enumerate(turns)
         if turn.speaker == "user" and is_labelled(turn, "state")
     }
+
+
+def align(turns: Sequence[Turn], lexicon: Lexicon = MappingProxyType({})) -> Evidence:
+    stated = _stated(turns)
     slots = {each.name for labels in stated.values() for each in labels}
     mentions = [_given_mentions(index, turn, slots) for index, turn in enumerate(turns)]
     evidence = Evidence({}, {}, mentions, [_offer(*each) for each in enumerate(turns)])
-    sought: dict[tuple[str, str], list[int]] = {}
-    given: dict[str, set[str]] = defaultdict(set)
-    said, options = {"user": "", "system": ""}, []
+    heard = _Heard()
     for index, turn in enumerate(turns):
-        said[turn.speaker] += turn.text + "\n"
-        options += evidence.offered[index]
-        for mention in mentions[index]:
-            given[mention.name].add(mention.text)
-        if index not in stated:
-            continue
-        chosen = evidence.chosen[index] = _chosen(turn, options)
-        state = evidence.states[index] = {}
-        for label in stated[index]:
-            slot = label.name
-            placed = given[slot] | {field.text for field in (chosen.fields if chosen else ())}
-            cut = _cut(label.value, placed | {text for of, text in sought if of == slot}, said)
-            if cut is None and label.layer == "state":
-                # Nobody said it in these words, as when "for two" gives 2.
-                mentions[index].append(Span(index, 0, 0, slot, label.value))
-                given[slot].add(label.value)
-            pieces = tuple(part for each in cut or [label.value] for part in time_parts(each))
-            state.setdefault(slot, []).append(pieces)
-            for piece in cut or ():
-                if piece not in placed:
-                    sought.setdefault((slot, piece), []).append(index)
-    _mark_sought(turns, evidence, sought)
-    for index, turn in enumerate(turns[: max(stated, default=0) + 1] if lexicon and stated else ()):
-        # Spans are given only for what informs, so a digression can hold more.
-        if turn.speaker == "user" and (layer(turn, "anomaly") or not is_labelled(turn, "slot")):
-            mentions[index] = sorted(
-                [*mentions[index], *_unused(index, turn.text, lexicon, mentions[index])]
-            )
+        heard.add(turn, mentions[index], evidence.offered[index])
+        if index in stated:
+            evidence.chosen[index] = _chosen(turn, heard.options)
+            state = evidence.states[index] = {}
+            for label in stated[index]:
+                state.setdefault(label.name, []).append(heard.explain(index, label, evidence))
+    _mark_sought(turns, evidence, heard.sought)
+    if lexicon:
+        _mark_unused(turns, evidence, lexicon)
     return evidence
 
 

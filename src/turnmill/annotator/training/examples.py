@@ -1,20 +1,19 @@
 """Choosing the labelled dialogues to learn from, and those to be judged on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 
 import xxhash
 from msgspec.structs import replace
 
+from turnmill.annotator.layers import LEARNT
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, Turn, layer, notes
 from turnmill.domains.pack import Pack
 
-LAYERS = (
-    *("stage", "question", "statement", "act", "control", "option", "choice", "anomaly"),
-    *("slot", "state", "personal", "intent", "entity", "triple"),
-)
-"""The layers that the annotator can learn."""
 PEOPLE = ("given", "reviewed")
 TEACHERS = (*PEOPLE, "simulated", "llm")
+EXAMPLES_PER_DIALOGUE = 3
+BUCKETS = 1000
 
 
 def labelled(
@@ -23,7 +22,7 @@ def labelled(
     """The dialogues that have labels to learn from, with those labels and nothing incidental."""
 
     def counts(label: Label) -> bool:
-        return label.layer in LAYERS and label.origin in origins
+        return label.layer in LEARNT and label.origin in origins
 
     for each in dialogues:
         if any(counts(label) for turn in each.turns for label in turn.labels):
@@ -47,7 +46,7 @@ def act_examples(dialogues: Sequence[Dialogue], pack: Pack) -> list[Dialogue]:
         for text in act.examples
     ]
     # In twos and threes, so that an act is not learnt as a way to open a dialogue.
-    count = -(-len(turns) // 3)
+    count = ceil(len(turns) / EXAMPLES_PER_DIALOGUE)
     return [Dialogue("", tuple(turns[start::count])) for start in range(count)]
 
 
@@ -104,9 +103,9 @@ def hold_out(dialogues: Sequence[Dialogue], share: float) -> tuple[list[Dialogue
     def is_held(each: Dialogue) -> bool:
         if each.kind in SYNTHETIC:
             return False
-        return (
-            each.split in ("validation", "test") if given else opening(each) % 1000 < share * 1000
-        )
+        if given:
+            return each.split in ("validation", "test")
+        return opening(each) % BUCKETS < share * BUCKETS
 
     held = list(filter(is_held, dialogues))
     if len(held) == len(real):

@@ -1,20 +1,19 @@
 """The training loop."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
 import torch
 
-from turnmill.annotator.model.encoder import Encoder, halving, has_bf16, pick_device, pretrained
+from turnmill.annotator.model.encoder import Encoder, halving, pretrained
 from turnmill.annotator.model.label_schema import Inventory
 from turnmill.annotator.model.network import Network
 from turnmill.annotator.settings import TrainSettings
 from turnmill.annotator.training.loss import batch_loss
 from turnmill.annotator.training.targets import Lesson
 from turnmill.console import progress
-from turnmill.errors import TurnmillError
+from turnmill.ml import has_bf16, pick_device, with_lora
 
 HEAD_LEARNING_RATE = 1.5e-3
 WARM_UP = 0.08
@@ -24,8 +23,13 @@ SYNTHETIC_SHARE = 0.3
 """Of the real text in an epoch, how much synthetic text goes with it."""
 LEAST_SYNTHETIC = 15_000
 VARIED = 0.6
+"""The share of lessons that get other values in their slots."""
+SHORT_DIALOGUE = 10
+"""A batch has no more dialogues than would fill it at this many characters each."""
 LATE_PASSES = 4
 LATE_PACE = 0.3
+LATE_SHARE = 1 / 8
+"""Of `max_characters`, the most that the late run reads."""
 
 
 def _size(lessons: Sequence[Lesson]) -> int:
@@ -59,7 +63,7 @@ def plan(lessons: Sequence[Lesson], settings: TrainSettings) -> list[list[Lesson
     for lesson in _epochs(lessons, settings.epochs, Random(settings.seed)):
         if total >= settings.max_characters:
             break
-        if size >= settings.batch_characters or len(batches[-1]) >= settings.batch_characters / 10:
+        if max(size, SHORT_DIALOGUE * len(batches[-1])) >= settings.batch_characters:
             batches.append([])
             texts, size = set(), 0
         fresh = {turn.text for turn in lesson.turns} - texts
@@ -68,17 +72,6 @@ def plan(lessons: Sequence[Lesson], settings: TrainSettings) -> list[list[Lesson
         total += sum(map(len, fresh))
         batches[-1].append(lesson)
     return batches
-
-
-def _with_lora(backbone: Any, rank: int) -> Any:
-    try:
-        from peft import LoraConfig, get_peft_model
-    except ImportError:
-        raise TurnmillError("lora_rank needs PEFT: pip install 'turnmill[lora]'") from None
-    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    # PEFT warns of the settings that it adjusts by itself, as for GPT-2.
-    with warnings.catch_warnings(action="ignore"):
-        return get_peft_model(backbone, config)
 
 
 def _depth(name: str) -> int:
@@ -151,7 +144,7 @@ def fit(
     # Words that training never sees stay comparable with those that it does.
     backbone.get_input_embeddings().requires_grad_(False)
     if settings.lora_rank:
-        backbone = _with_lora(backbone, settings.lora_rank)
+        backbone = with_lora(backbone, settings.lora_rank)
     network = Network(Encoder(backbone, tokenizer), inventory, settings.system_layers)
     network.to(device)
     network.bf16 = bf16
@@ -168,6 +161,6 @@ def fit_late(
     rng = Random(settings.seed)
     earlier = rng.sample(learnt, min(2 * LATE_PASSES * len(late), len(learnt)))
     brief = settings.model_copy(
-        update={"epochs": 1, "max_characters": settings.max_characters // 8}
+        update={"epochs": 1, "max_characters": int(LATE_SHARE * settings.max_characters)}
     )
     _descend(network, plan([*earlier, *[*late] * LATE_PASSES], brief), settings, LATE_PACE)

@@ -7,10 +7,11 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Answered, rehearse
+from turnmill.annotator.decisions import Answered, Span, rehearse
 from turnmill.annotator.decoding.clauses import clause_oracle, split_turns
 from turnmill.annotator.decoding.intents import intent_categories
 from turnmill.annotator.decoding.linking import link, link_oracle
+from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.label_schema import Category, Inventory, Task
 from turnmill.annotator.state.confusable_slots import find_rivals, find_twins
 from turnmill.annotator.state.tracking import follow_state
@@ -29,7 +30,10 @@ from turnmill.corpus.records import SYNTHETIC, Dialogue, Turn, is_labelled, laye
 FEWEST_DIALOGUES = 3
 """A value becomes a category only if it recurs, so a model never stores what one caller said."""
 COMMON_FIELDS = 300
+FEWEST_FIELDS = 3
+"""A turn with values of this many different fields reads like an offer."""
 WORDED = 0.99
+"""If this share of a task's spans keep to whole words, all that it predicts will."""
 ANY = ""
 
 Usual = Mapping[tuple[str, str], Category]
@@ -72,7 +76,7 @@ def _usual(dialogues: Sequence[Dialogue]) -> Usual:
 
 
 def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[Task, list[Mark]]]:
-    for name in ("stage", "anomaly"):
+    for name in CATEGORY_LAYERS:
         if is_labelled(turn, name):
             category = next(map(Category.of, layer(turn, name)), Category())
             category = usual.get((category.name, category.value), category)
@@ -81,7 +85,7 @@ def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[T
     if is_labelled(turn, "control"):
         controls = [Mark(Category.of(each)) for each in layer(turn, "control")]
         yield Task("control", "many", turn.speaker), controls
-    for name in ("act", "entity", "triple"):
+    for name in ("act", *LINKED_LAYERS):
         if is_labelled(turn, name):
             places = [
                 (each, locate(each, turn.text) if each.end or name not in spanned else None)
@@ -92,6 +96,14 @@ def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[T
             if name == "act":
                 whole = [Mark(Category.of(each)) for each, place in places if not place]
                 yield Task(name, "many", turn.speaker), whole
+
+
+def _slot_marks(mentions: Sequence[Span]) -> tuple[list[Mark], list[Mark]]:
+    """The values that stand in the text, and those that it only implies."""
+    return (
+        [Mark(Category(each.name), each.start, each.end) for each in mentions if each.end],
+        [Mark(Category(each.name, each.text)) for each in mentions if not each.end],
+    )
 
 
 def _marks(
@@ -108,17 +120,14 @@ def _marks(
             intents = intent_categories(layer(turn, "intent"), entities)
             marks[Task("intent", "many", turn.speaker)][index] = list(map(Mark, intents))
         if index <= stated or is_labelled(turn, "slot"):
-            mentions = evidence.mentions[index]
-            spans = [
-                Mark(Category(each.name), each.start, each.end) for each in mentions if each.end
-            ]
-            implied = [Mark(Category(each.name, each.text)) for each in mentions if not each.end]
+            spans, implied = _slot_marks(evidence.mentions[index])
             marks[Task("slot", "spans", ANY)][index] = spans
             marks[Task("slot", "many", turn.speaker)][index] = implied
     # Entities are labelled for a whole dialogue, so its other turns have none.
-    for task in (Task("entity", "spans", ANY), Task("triple", "spans", ANY)):
-        for index in range(len(turns)) if task in marks else ():
-            marks[task].setdefault(index, [])
+    for name in LINKED_LAYERS:
+        if (task := Task(name, "spans", ANY)) in marks:
+            for index in range(len(turns)):
+                marks[task].setdefault(index, [])
     return dict(marks)
 
 
@@ -127,7 +136,9 @@ def _offer_detector(evidence: Sequence[Evidence]) -> Callable[[str], bool]:
     options = (option for each in evidence for offer in each.offered for option in offer)
     counts = Counter((field.name, field.text) for option in options for field in option.fields)
     common = [pair for pair, _ in counts.most_common(COMMON_FIELDS)]
-    return cache(lambda text: len({name for name, value in common if value in text}) >= 3)
+    return cache(
+        lambda text: len({name for name, value in common if value in text}) >= FEWEST_FIELDS
+    )
 
 
 def _option_marks(
@@ -143,18 +154,19 @@ def _option_marks(
     }
 
 
+def _groups(turns: Sequence[Turn], name: str) -> dict[Span, str]:
+    return {
+        span: label.group
+        for index, turn in enumerate(turns)
+        for span, label in located(index, turn, layer(turn, name))
+    }
+
+
 def _decisions(
     turns: Sequence[Turn], evidence: Evidence, links: Mapping[str, Sequence[str]]
 ) -> list[Answered]:
     state = follow_state(turns, evidence.mentions, evidence.offered, links)
-    mentions, values = (
-        {
-            span: label.group
-            for index, turn in enumerate(turns)
-            for span, label in located(index, turn, layer(turn, name))
-        }
-        for name in ("entity", "triple")
-    )
+    mentions, values = _groups(turns, "entity"), _groups(turns, "triple")
     return [
         *rehearse(split_turns(turns), clause_oracle(turns)),
         *rehearse(state, state_oracle(turns, evidence)),
@@ -185,7 +197,7 @@ def _layers(tasks: Sequence[Task], decisions: Sequence[str], named: set[str]) ->
     if "option" in layers and "choose" in decisions:
         layers.add("choice")
     if "clause" in decisions:
-        layers |= {"question", "statement"}
+        layers |= set(CLAUSE_LAYERS)
     return sorted(layers)
 
 
@@ -199,16 +211,56 @@ def _is_worded(task: Task, lessons: Sequence[Lesson]) -> bool:
     return sum(whole) >= WORDED * len(whole)
 
 
-def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
-    lexicon = lexicon_of(align(each.turns) for each in dialogues)
-    evidence = [align(each.turns, lexicon) for each in dialogues]
+def _is_never_blank(task: Task, lessons: Sequence[Lesson]) -> bool:
+    return all(found for each in lessons for found in each.marks.get(task, {}).values())
+
+
+def _links(evidence: Sequence[Evidence]) -> dict[str, list[str]]:
+    """The slots that each field of an option fills: its namesake, or any that it does twice."""
     links: dict[str, list[str]] = {}
     for (field, slot), count in sorted(sum(map(field_links, evidence), Counter()).items()):
         if count > 1 or field == slot:
             links.setdefault(field, []).append(slot)
-    is_offer, alike, lessons = _offer_detector(evidence), find_twins(dialogues, evidence), []
-    usual = _usual(dialogues)
+    return links
+
+
+def _names(dialogues: Sequence[Dialogue]) -> dict[str, set[str]]:
+    """The names in use, by layer."""
+    names: dict[str, set[str]] = defaultdict(set)
+    for label in (each for d in dialogues for turn in d.turns for each in turn.labels if each.name):
+        names[label.layer].add(label.name)
+    return dict(names)
+
+
+def _inventory(
+    lessons: Sequence[Lesson],
+    names: Mapping[str, set[str]],
+    links: dict[str, list[str]],
+    rivals: list[list[str]],
+) -> Inventory:
+    categories = _categories(lessons)
+    tasks = [task for task, _ in categories]
+    decisions = sorted({each.decision.task for lesson in lessons for each in lesson.answered})
+    return Inventory(
+        categories,
+        decisions,
+        links,
+        personal=sorted(names.get("personal", ())),
+        unspanned=sorted(names.get("state", set()) - names["slot"]) if "slot" in names else [],
+        layers=_layers(tasks, decisions, set(names)),
+        never_blank=[task.name for task in tasks if _is_never_blank(task, lessons)],
+        worded=[task.name for task in tasks if task.form == "spans" and _is_worded(task, lessons)],
+        rivals=rivals,
+    )
+
+
+def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
+    lexicon = lexicon_of(align(each.turns) for each in dialogues)
+    evidence = [align(each.turns, lexicon) for each in dialogues]
+    links, is_offer, usual = _links(evidence), _offer_detector(evidence), _usual(dialogues)
+    alike = find_twins(dialogues, evidence)
     twins = {text: texts for texts in alike.values() for text in texts}
+    lessons = []
     for dialogue, known in zip(dialogues, evidence, strict=True):
         turns = dialogue.turns
         marks = _marks(turns, known, usual)
@@ -216,24 +268,4 @@ def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
         synthetic = dialogue.kind in SYNTHETIC
         own = {m.text: twins[m.text] for spans in known.mentions for m in spans if m.text in twins}
         lessons.append(Lesson(turns, synthetic, marks, _decisions(turns, known, links), known, own))
-    names: dict[str, set[str]] = defaultdict(set)
-    for label in (each for d in dialogues for turn in d.turns for each in turn.labels if each.name):
-        names[label.layer].add(label.name)
-    layers = set(names)
-    tasks = _categories(lessons)
-    decisions = sorted({each.decision.task for lesson in lessons for each in lesson.answered})
-    return lessons, Inventory(
-        tasks,
-        decisions,
-        links,
-        sorted(names["personal"]),
-        sorted(names["state"] - names["slot"]) if names["slot"] else [],
-        _layers([task for task, _ in tasks], decisions, layers),
-        [
-            task.name
-            for task, _ in tasks
-            if all(found for each in lessons for found in each.marks.get(task, {}).values())
-        ],
-        [task.name for task, _ in tasks if task.form == "spans" and _is_worded(task, lessons)],
-        find_rivals(alike),
-    )
+    return lessons, _inventory(lessons, _names(dialogues), links, find_rivals(alike))

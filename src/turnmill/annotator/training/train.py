@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
 from msgspec.structs import replace
 
 from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score
+from turnmill.annotator.layers import LEARNT, taught_by
 from turnmill.annotator.model.calibration import fit_scale
-from turnmill.annotator.model.card import CARD, PACK, Card, write_json
+from turnmill.annotator.model.card import CARD, Card, write_pack
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.annotator.training.examples import (
-    LAYERS,
     act_examples,
     for_scoring,
     merge_excerpts,
@@ -23,17 +22,21 @@ from turnmill.annotator.training.targets import prepare
 from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.domains.pack import Pack
 from turnmill.errors import TurnmillError
+from turnmill.language.lexicon import word_lists
+from turnmill.storage import write_json
 
-BACKBONES = {"zh": "google-bert/bert-base-chinese", "en": "google-bert/bert-base-uncased"}
+MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 SCORES = "scores.json"
 MOST_SCORED = 1000
-FOLLOWERS = {"state": ("slot", "choice"), "question": ("statement",)}
-"""Layers that are learnt from the labels of another."""
 UNKNOWN = "Accuracy is unknown: no real labelled dialogue was held out of training."
 
 
 class NothingToLearnError(TurnmillError):
     pass
+
+
+def default_backbone(language: str) -> str:
+    return word_lists("annotator", language).get("backbone", [MULTILINGUAL])[0]
 
 
 def predict(gold: Sequence[Dialogue], model: Path, settings: AnnotateSettings) -> Pairs:
@@ -55,8 +58,7 @@ def _report(
     examples: Sequence[Dialogue], held: Sequence[Dialogue], card: Card, scores: Scores
 ) -> dict[str, Any]:
     real = [each for each in examples if each.kind not in SYNTHETIC]
-    seen = {each.layer for dialogue in real for turn in dialogue.turns for each in turn.labels}
-    seen |= {follower for name in seen for follower in FOLLOWERS.get(name, ())}
+    seen = taught_by({each.layer for d in real for turn in d.turns for each in turn.labels})
     layers = card.inventory.layers
     counts = {"real": len(real), "synthetic": len(examples) - len(real), "held_out": len(held)}
     return {
@@ -64,7 +66,7 @@ def _report(
         "dialogues": counts,
         "layers": layers,
         "synthetic_only": [name for name in layers if name not in seen],
-        "absent": [name for name in LAYERS if name not in layers],
+        "absent": [name for name in LEARNT if name not in layers],
         "scores": scores,
     } | ({} if scores else {"accuracy": UNKNOWN})
 
@@ -92,14 +94,13 @@ def train(
     from turnmill.annotator.training.fitting import fit, fit_late
 
     lessons, late = lessons[: len(first)], lessons[len(first) :]
-    backbone = settings.backbone or BACKBONES[pack.language]
+    backbone = settings.backbone or default_backbone(pack.language)
     network, config = fit(lessons, inventory, settings.model_copy(update={"backbone": backbone}))
     network.opinions = fit_opinions(lessons, inventory)
 
     folder.mkdir(parents=True, exist_ok=True)
     save_network(network, config, folder)
-    stored = pack.model_dump(mode="json", exclude_defaults=True)
-    (folder / PACK).write_text(yaml.safe_dump(stored, allow_unicode=True, sort_keys=False), "utf-8")
+    write_pack(pack, folder)
     name = Path(backbone).name if Path(backbone).is_dir() else backbone
     card = Card(inventory, name, settings.system_layers, list(network.opinions))
     write_json(folder / CARD, card)
