@@ -15,12 +15,12 @@ from random import Random
 
 from benchmarks.data import whole_crsa
 from turnmill.annotator.evaluation import items
-from turnmill.annotator.gpu import gpu_workers
 from turnmill.annotator.model.card import read_card
-from turnmill.annotator.predict import annotate
+from turnmill.annotator.predict import annotate, label_batch
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.stream import annotate_all, label_batch
 from turnmill.corpus.records import Dialogue, Turn, is_labelled
+from turnmill.runner.annotation import annotate_all
+from turnmill.runner.gpu import gpu_workers
 
 BATCH = 1000
 FILLERS = "嗯啊哦呃那噢诶哎喂唔额"

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from turnmill.annotator.gpu import gpu_workers
+from turnmill.annotator.predict import label_batch
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.stream import label_batch
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.normalize import normalize
 from turnmill.domains.pack import Pack
 from turnmill.runner.cluster import SharedFolder
+from turnmill.runner.gpu import gpu_workers
 from turnmill.runner.job import Job
 from turnmill.subslot.tracker import track
 

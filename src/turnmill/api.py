@@ -129,7 +129,7 @@ def _step(
     if name == "track":
         return lambda dialogues: (Outcome(track(each, knowledge)) for each in dialogues)
 
-    from turnmill.annotator.stream import annotate_all
+    from turnmill.runner.annotation import annotate_all
 
     if model is None:
         raise TurnmillError("The annotate step needs --model DIR, a folder from `turnmill train`.")

@@ -40,7 +40,7 @@ def test_every_layer_is_learnt_and_the_rest_is_reported_absent(model):
     }
     assert min(exact.values()) > 0.9
     assert report["scores"]["extraction"]["triple_f1"] > 0.9
-    assert report["absent"] == ["personal", "intent"]
+    assert report["absent"] == ["intent", "personal"]
 
 
 @pytest.mark.parametrize("precision", ["bf16", "int8", "fp32"])
@@ -131,7 +131,7 @@ def test_a_decoder_trains_through_lora_and_needs_its_base_no_more(tmp_path, book
     ("name", "content", "message"),
     [
         ("annotator.json", None, "holds no model"),
-        ("annotator.json", '{"format": 99}', "later Turnmill"),
+        ("annotator.json", '{"format": 99}', "upgrade Turnmill"),
         ("annotator.json", "{", "damaged"),
         ("model.safetensors", "x", "damaged"),
         ("tokenizer.json", None, "lacks tokenizer.json"),

@@ -41,7 +41,7 @@ def test_train_derives_a_pack_and_the_model_sees_no_personal_data(
     source = write(tmp_path / "a.jsonl", [*map(bookings, range(40)), *calls])
     result = run("train", source, "--out", tmp_path / "m", "--params", params, "--hold-out", 0.3)
     assert result.exit_code == 0, result.exception
-    assert "Absent, for lack of labels: personal, intent." in result.stderr
+    assert "Absent, for lack of labels: intent, personal." in result.stderr
     assert "anomaly" in result.stdout
     assert "destination" in yaml.safe_load((tmp_path / "m/domain.yaml").read_text())["slots"]
     assert PHONE not in repr(seen)

@@ -7,22 +7,22 @@ import pytest
 import torch
 from msgspec import json
 
-from turnmill.annotator import gpu
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.stream import annotate_all
 from turnmill.annotator.training.examples import unlabelled
 from turnmill.corpus.records import Dialogue
+from turnmill.runner import gpu
+from turnmill.runner.annotation import annotate_all
 
 # In a fresh interpreter, since one in which PyTorch has run on several threads cannot fork.
 SHARED = """
 import sys
 from pathlib import Path
 from msgspec import json
-from turnmill.annotator import stream
-stream.gpu_workers = lambda *_: 2
-batches = json.decode(sys.stdin.buffer.read(), type=list[stream.Batch])
-settings = stream.AnnotateSettings(precision="fp32", device="cpu")
-done = list(stream.annotate_all(batches, Path(sys.argv[1]), settings, None, ()))
+from turnmill.runner import annotation
+annotation.gpu_workers = lambda *_: 2
+batches = json.decode(sys.stdin.buffer.read(), type=list[annotation.Batch])
+settings = annotation.AnnotateSettings(precision="fp32", device="cpu")
+done = list(annotation.annotate_all(batches, Path(sys.argv[1]), settings, None, ()))
 assert "torch" not in sys.modules
 sys.stdout.buffer.write(json.encode(done))
 """

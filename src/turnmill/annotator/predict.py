@@ -15,6 +15,7 @@ from turnmill.annotator.settings import AnnotateSettings
 from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_labelled, layer
 from turnmill.domains.normalize import normalize
 from turnmill.domains.pack import Pack
+from turnmill.subslot.tracker import track
 
 if TYPE_CHECKING:
     from turnmill.annotator.decoding.structure import Found
@@ -147,3 +148,17 @@ def annotate(
         _take_dictated(dialogue, found, pack)
         annotated.append(normalize(repair_types(_merge(dialogue, found, card), pack), pack))
     return annotated
+
+
+def label_batch(
+    batch: list[Dialogue],
+    model: Path,
+    settings: AnnotateSettings,
+    pack: Pack | None,
+    files: tuple[str, ...],
+) -> list[Dialogue]:
+    """Track dictated values, and then annotate.
+
+    `files` hold the user's own descriptions of characters.
+    """
+    return annotate([track(each, files) for each in batch], model, settings, pack)

@@ -7,25 +7,17 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from turnmill.annotator.gpu import gpu_workers
-from turnmill.annotator.predict import annotate
+from turnmill.annotator.predict import label_batch
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import Pack
+from turnmill.runner.gpu import gpu_workers
 from turnmill.runner.pools import in_order
-from turnmill.subslot.tracker import track
 
 FEWEST_SHARED = 8
 """With fewer batches, starting more processes takes longer than they save."""
 
 Batch = list[Dialogue]
-
-
-def label_batch(
-    batch: Batch, model: Path, settings: AnnotateSettings, pack: Pack | None, files: tuple[str, ...]
-) -> Batch:
-    """`files` hold the user's own descriptions of characters."""
-    return annotate([track(each, files) for each in batch], model, settings, pack)
 
 
 def _packed(work: Callable[[Batch], Batch], batch: bytes) -> bytes:
