@@ -22,7 +22,7 @@ from zipfile import ZipFile
 
 from pypinyin.contrib.tone_convert import to_tone3
 
-from turnmill.language.lexicon import data_file, table
+from turnmill.language.lexicon import data_file, word_lists
 
 HAN_WORD = re.compile("[一-鿿]{2,4}")
 # Words that a caller would choose to identify a character: no names, numbers or function words.
@@ -120,7 +120,7 @@ def main(sources: Path) -> None:
             if tag in DESCRIBING_TAGS and HAN_WORD.fullmatch(word) and "的" not in word:
                 examples[char].append(word)
     waiting = {c for c in readings if is_simplified(c) or name_counts.get(c, 0) >= 5}
-    waiting |= set(table("language/zh/names")["surnames"].replace(" ", ""))
+    waiting |= {each for each in word_lists("surnames", "zh")["ranking"] if len(each) == 1}
     rows = {}
     while waiting:
         char = waiting.pop()

@@ -5,7 +5,7 @@ from re import Pattern
 from turnmill.section import Section
 
 
-class Rule(Section):
+class ValueRule(Section):
     """Values of these slots that hold the pattern mean `to`, in which `\\1` is its first group."""
 
     slots: tuple[str, ...]
@@ -27,6 +27,6 @@ class Normalization(Section):
     """Slots whose values are days and times of day."""
     amounts: tuple[str, ...] = ()
     """Slots whose values are amounts or limits on one."""
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[ValueRule, ...] = ()
     """Tried in order, before the calendar and the amounts."""
     wishes: tuple[Wish, ...] = ()

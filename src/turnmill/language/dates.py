@@ -1,72 +1,81 @@
-"""Days, times of day and amounts, as people say them, in a standard form."""
+"""Days, times of day and amounts, as people say them, in a standard form.
+
+The words are in each language's `data/calendar.yaml`. Code that finds times in another kind of text
+builds its patterns from the atoms here.
+"""
 
 import re
 from calendar import monthrange
-from collections.abc import Mapping
 from datetime import date, timedelta
 from functools import cache, lru_cache
-from typing import Any
 
-from turnmill.language.lexicon import table
+from turnmill.language.grammar import Grammar
+from turnmill.language.lexicon import LANGUAGES, any_of, meanings, word_lists
+from turnmill.language.numbers import NUMERALS, figures
 
-DIGITS = dict(zip("零一二两三四五六七八九", [0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9], strict=True))
-UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
-# 二十八, 一千五, 1千5; the bare digit of 周三 stands alone, so that 周三十点 is Wednesday at ten.
-NUMERAL = re.compile(
-    r"(?:(?<=[周期拜])[一二三四五六]|(?:\d(?=[百千万])|[零一二两三四五六七八九十百千万])+(?:(?<=[百千万])\d)?)"
-)
-# 七八百
-ROUGH_RANGE = re.compile("([一两二三四五六七八])([两三四五六七八九])([十百千万])")
-# 早一点 and 便宜一些 hold no number, but 下午一点 does.
-A_LITTLE = re.compile("(?<=[早晚宜贵低高少多快])一点|一些")
+_MONTHS = meanings(word_lists("calendar"), "months")
+
+CLOCK = re.compile(r"(\d{1,2})[:：](\d{2})")
+"""Hours and minutes in figures: 9:30."""
+MONTH_NAME = any_of(_MONTHS)
+"""A pattern for a month's name in lower case, whole or short, with no boundaries."""
+
+_NAMED_MONTH = re.compile(rf"\b{MONTH_NAME}\b")
+_WEEKEND, _WEEK = (5, 6), (0, 6)
+_NOON, _MIDNIGHT = 12, 24
 
 Days = tuple[date, date]
 
 
 @cache
-def _words() -> dict[str, Any]:
-    return dict(table("language/calendar"))
+def _words(language: str) -> Grammar:
+    return Grammar(word_lists("calendar", language), numeral=f"[{NUMERALS}]")
 
 
-def _number(numeral: str) -> int:
-    total, digit, unit = 0, 0, 10
-    for character in numeral:
-        if character in UNITS:
-            unit = UNITS[character]
-            total = (total + digit) * unit if 0 < total < unit else total + (digit or 1) * unit
-            digit = 0
-        else:
-            digit = DIGITS[character] if character in DIGITS else int(character)
-            unit = unit if digit else 10
-    # A last digit takes the next unit down: 一千五 is 1500.
-    return total + digit * (unit // 10)
-
-
-def _fold(text: str) -> str:
-    folded = NUMERAL.sub(lambda match: str(_number(match[0])), A_LITTLE.sub("", text.lower()))
-    return re.sub(r"(?<=[周期拜]\d)(?=\d)", " ", re.sub(r"(?<=\d),(?=\d{3})", "", folded))
-
-
-def _lookup(table: Mapping[str, Any], text: str) -> Any:
-    return next((value for pattern, value in table.items() if re.search(pattern, text)), None)
+@cache
+def _each(name: str) -> list[re.Pattern[str]]:
+    """A pattern for each entry of a list in any language, since each has its own groups."""
+    languages = map(_words, LANGUAGES)
+    return [words.compile(entry) for words in languages for entry in words.lists.get(name, ())]
 
 
 def _search(name: str, text: str) -> re.Match[str] | None:
-    patterns = _words()[name]
-    found = (
-        re.search(each, text) for each in ([patterns] if isinstance(patterns, str) else patterns)
-    )
-    return next(filter(None, found), None)
+    return next(filter(None, (each.search(text) for each in _each(name))), None)
+
+
+def _meaning(name: str, text: str) -> str:
+    return next(filter(None, (_words(code).meaning(name, text) for code in LANGUAGES)), "")
+
+
+def _count(name: str, text: str) -> int | None:
+    meaning = _meaning(name, text)
+    return int(meaning) if meaning else None
+
+
+def _pair(name: str, text: str) -> tuple[int, int] | None:
+    first, _, second = _meaning(name, text).partition("-")
+    return (int(first), int(second)) if first else None
+
+
+def _fold(text: str) -> str:
+    """The text in lower case, with its numbers in figures."""
+    text = text.lower()
+    for words in map(_words, LANGUAGES):
+        text = words["no_number"].sub("", text)
+        if "rough_range" in words.lists:
+            text = words["rough_range"].sub(r"\1\3-\2\3", text)
+        text = words["number"].sub(lambda number: figures(number[0]), text)
+        text = words["between_numbers"].sub(" ", text)
+    return re.sub(r"(?<=\d),(?=\d{3})", "", text)
 
 
 def _month(text: str, today: date) -> date | None:
     """The first day of the month that the text names, taking the next one to come."""
-    words = _words()
-    ahead = _lookup(words["months_ahead"], text)
-    named = _lookup({rf"\b{name}\b": n for n, name in enumerate(words["month_names"], 1)}, text)
+    ahead = _count("months_ahead", text)
+    named = min((int(_MONTHS[name]) for name in _NAMED_MONTH.findall(text)), default=0)
     if number := _search("month_number", text):
         named = int(number[1])
-    if named and 1 <= named <= 12:
+    if 1 <= named <= 12:
         ahead = (named - today.month) % 12
     return None if ahead is None else _months_later(today, ahead)
 
@@ -78,13 +87,12 @@ def _months_later(day: date, months: int) -> date:
 
 def _in_month(text: str, today: date) -> Days | None:
     month = _month(text, today)
-    number = _search("month_and_day", text) or _search("day_of_month", text)
-    number = number or (re.search(r"[a-z] (\d{1,2})\b(?!:| ?[ap]\.?m)", text) if month else None)
+    number = _search("day_of_month", text) or (_search("day_beside_month", text) if month else None)
     if number:
         day = int(number.groups()[-1])
         month = month or _months_later(today, day < today.day)
         return (month.replace(day=day),) * 2
-    part = _lookup(_words()["month_parts"], text)
+    part = _pair("month_parts", text)
     if not (part or month):
         return None
     first, last = part or (1, 31)
@@ -94,14 +102,13 @@ def _in_month(text: str, today: date) -> Days | None:
 
 
 def _in_week(text: str, today: date) -> Days | None:
-    weeks = _lookup(_words()["weeks_ahead"], text)
-    weekday = _lookup({name: n for n, name in enumerate(_words()["weekdays"])}, text)
+    weeks, weekday = _count("weeks_ahead", text), _count("weekdays", text)
     if weekday is not None:
         first = last = weekday
     elif _search("weekend", text):
-        first, last = 5, 6
+        first, last = _WEEKEND
     elif weeks is not None:
-        first, last = 0, 6
+        first, last = _WEEK
     else:
         return None
     weeks = int(last < today.weekday()) if weeks is None else weeks
@@ -110,21 +117,23 @@ def _in_week(text: str, today: date) -> Days | None:
 
 
 def _days(text: str, today: date) -> Days | None:
-    ahead = _lookup(_words()["days_from_today"], text)
+    ahead = _count("days_from_today", text)
     if count := _search("days_ahead", text):
         ahead = int(count[1])
     if ahead is not None:
         return (today + timedelta(days=ahead),) * 2
-    if holiday := _lookup(_words()["holidays"], text):
-        return (date(today.year + (tuple(holiday) < (today.month, today.day)), *holiday),) * 2
+    if holiday := _pair("holidays", text):
+        return (date(today.year + (holiday < (today.month, today.day)), *holiday),) * 2
     return _in_month(text, today) or _in_week(text, today)
 
 
 def _hours(text: str) -> str:
-    clock = _search("clock", text)
-    if not clock or int(clock[1]) > 24:
-        return str(_lookup(_words()["dayparts"], text) or "")
-    hour = int(clock[1]) + 12 * (int(clock[1]) < 12 and bool(_search("afternoon", text)))
+    clock = CLOCK.search(text) or _search("hour", text)
+    if not clock or int(clock[1]) > _MIDNIGHT:
+        return _meaning("dayparts", text)
+    hour = int(clock[1])
+    if hour < _NOON and _search("afternoon", text):
+        hour += _NOON
     return f"{hour:02}:{30 if clock.groupdict().get('half') else int(clock[2] or 0):02}"
 
 
@@ -136,7 +145,7 @@ def standard_time(value: str, today: date | None) -> str:
     except (ValueError, OverflowError):  # a day that does not exist, such as 2月30号
         return ""
     hours = _hours(text)
-    limit = next((each for each in ("before", "after") if _search(each, text)), "")
+    limit = _meaning("limits", text)
     if limit and "-" in hours:
         hours = hours.split("-")[limit == "after"]
     if days and limit:
@@ -145,17 +154,21 @@ def standard_time(value: str, today: date | None) -> str:
     return " ".join(filter(None, [limit, span, hours])) if span or hours else ""
 
 
+@cache
+def _joints() -> re.Pattern[str]:
+    return Grammar(word_lists("calendar"))["joints"]
+
+
 @lru_cache(maxsize=1 << 14)
 def time_parts(value: str) -> tuple[str, ...]:
     """The month, the day and the time of day, where a value has several. Any other stays whole."""
-    return tuple(re.split(_words()["joints"], value))
+    return tuple(_joints().split(value))
 
 
 def standard_amount(value: str) -> str:
     """Such as `800`, `<=1000`, `~500` or `100-150`."""
-    text = _fold(ROUGH_RANGE.sub(r"\1\3-\2\3", value))
+    text = _fold(value)
     numbers = re.findall(r"\d+(?:\.\d+)?", text)
     if len(numbers) != 1:
         return "-".join(numbers) if len(numbers) == 2 else ""
-    signs = {"at_most": "<=", "at_least": ">=", "about": "~"}
-    return next((sign for name, sign in signs.items() if _search(name, text)), "") + str(numbers[0])
+    return _meaning("signs", text) + str(numbers[0])

@@ -13,7 +13,7 @@
 
 import re
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from turnmill.language.lexicon import LANGUAGES, any_of, group, meanings, word_lists
 from turnmill.language.spoken import fold
@@ -70,7 +70,11 @@ def _by_places(parts: list[str]) -> Decimal:
                 count += terms.pop()
             terms.append((count or (terms.pop() if terms else Decimal(1))) * unit)
         else:
-            terms.append(Decimal(_VALUES.get(part, part)))
+            value = Decimal(_VALUES.get(part, part))
+            # A rough amount, such as 七八百, is read as its upper end.
+            if terms and max(terms[-1], value) < 10:
+                terms.pop()
+            terms.append(value)
     if len(parts) > 1 and parts[-2] in _ELLIPTIC and terms[-1] < 10:
         terms[-1] *= _UNITS[parts[-2]] // 10
     return sum(terms, Decimal(0))
@@ -107,6 +111,7 @@ def amount(number: str) -> float | None:
     return float(written) if written else None
 
 
+@cache
 def _first_words(language: str, name: str) -> dict[int, str]:
     lists = group(word_lists("numbers", language), name)
     return {int(value): words[0] for value, words in lists.items()}

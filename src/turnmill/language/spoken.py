@@ -1,12 +1,17 @@
-"""Digits and letters as people say them, folded to ASCII with the span that each came from."""
+"""Digits and letters as people say them, folded to ASCII with the span that each came from.
+
+The words are in each language's `data/numbers.yaml` and `data/spoken.yaml`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from turnmill.language.lexicon import table
+from turnmill.language.grammar import NEVER, Grammar
+from turnmill.language.lexicon import any_of, meanings, word_lists
 from turnmill.language.text import Span
 
 
@@ -25,66 +30,86 @@ class Run(NamedTuple):
         return self.spans[-1][1]
 
 
-def _by_character(name: str) -> dict[str, str]:
-    return {
-        char: digit for digit, chars in table("language/symbols")[name].items() for char in chars
-    }
-
-
-_SYMBOLS = table("language/symbols")
-NUMERALS = _by_character("numerals")
-_BETWEEN = _by_character("between_digits")
-_ENGLISH: dict[str, str] = _SYMBOLS["english"]
-_FOLD = str.maketrans(
-    NUMERALS | _BETWEEN | {"俩": "2", "仨": "3"} | {chr(0xFF10 + n): str(n) for n in range(10)}
+_NUMBERS, _SPOKEN = word_lists("numbers"), word_lists("spoken")
+_DIGITS, _VALUES = meanings(_NUMBERS, "digits"), meanings(_NUMBERS, "values")
+# A unit adds its zeros. Nobody dictates with one over a thousand.
+_ZEROS = {word: size[1:] for word, size in meanings(_NUMBERS, "units").items() if int(size) <= 1000}
+_MULTIPLES = meanings(_SPOKEN, "multiples")
+_NUMERALS = {word: digit for word, digit in _DIGITS.items() if len(word) == 1}
+_WORDS = {word: value for word, value in (_DIGITS | _VALUES | _ZEROS).items() if len(word) > 1}
+_CHARACTERS = (
+    _NUMERALS
+    | meanings(_SPOKEN, "between_digits")
+    | meanings(_SPOKEN, "counts")
+    | {word: zeros for word, zeros in _ZEROS.items() if len(word) == 1}
+    | {chr(ord("０") + n): str(n) for n in range(10)}
 )
+_FOLD = str.maketrans(_CHARACTERS)
 
-DIGIT = f"[0-9０-９{''.join(NUMERALS)}]"
+DIGIT = f"[0-9０-９{''.join(_NUMERALS)}]"
 _LATIN = "A-Za-zＡ-Ｚａ-ｚ"
-_UNIT = "[一二三四五六七八九]"
-_NOT_A_WORD = f"(?!一(?:{'|'.join(_SYMBOLS['after_one'])}))"
-_WORD = "|".join(sorted(_ENGLISH, key=len, reverse=True))
-_ONES = "one|two|three|four|five|six|seven|eight|nine"
-_CHINESE = rf"""
-    (?<!第)(?P<count>[1-9１-９一二两三四五六七八九](?=个)|[俩仨])个?\ ?(?P<counted>{DIGIT}%s)
-  | (?P<round>[一二两三四五六七八九][百千])(?!{DIGIT}|十)
-  | (?P<tens>[二三四五六七八九]?十(?:{_NOT_A_WORD}{_UNIT})?)
-  | (?P<ascii>[0-9]+)(?!个\ ?{DIGIT})
-  | {_NOT_A_WORD}(?P<digit>{DIGIT})
-  | (?<={DIGIT})(?P<between>[{"".join(_BETWEEN)}]{{1,2}})(?={DIGIT})
-  | (?P<opening>[妖腰两])(?={DIGIT}{{2}})
-  | (?:(?<={DIGIT})|(?<={DIGIT}[ ,，]))
-    (?P<check>[XxＸｘ×](?![{_LATIN}])|{"|".join(_SYMBOLS["check_letter"])})
+_IN_CHARACTERS = r"""
+    (?P<count>{count}){measure}?\ ?(?P<counted>{digit}|{letter})
+  | (?P<round>{round})
+  | (?P<tens>{tens})
+  | (?P<ascii>[0-9]+)(?!{measure}\ ?{digit})
+  | (?!{not_digits})(?P<digit>{digit})
+  | (?<={digit})(?P<between>{between_digits}{1,2})(?={digit})
+  | (?P<opening>{opening})(?={digit}{2})
+  | (?:(?<={digit})|(?<={digit}[ ,，]))(?P<check>[XxＸｘ×](?!{latin})|{check_letter})
 """
-_WORDS = rf"""
+_IN_WORDS = r"""
   | (?<![A-Za-z])(?i:
-        (?P<times>{"|".join(_SYMBOLS["multiples"])})[ -](?P<repeated>{_WORD}|[0-9a-z])
-      | (?P<many>{_ONES})\ (?P<plural>zero|{_ONES}|[0-9])(?:'?s|es)
-      | (?P<score>(?:twen|thir|for|fif|six|seven|eigh|nine)ty)[ -](?P<ones>{_ONES})
-      | (?P<word>{_WORD})
+        (?P<times>{multiples})[ -](?P<repeated>{word}|[0-9a-z])
+      | (?P<many>{ones})\ (?P<plural>{zero}|{ones}|[0-9])(?-x:{plural})
+      | (?P<score>{scores})[ -](?P<ones>{ones})
+      | (?P<word>{word})
     )(?![A-Za-z'’])
 """
-_LETTERS = rf"""
+_IN_LETTERS = r"""
   | (?<![A-Za-z])(?:
-        (?P<initial>[A-Za-z]),?\ (?i:as\ in|for|like(?:\ in)?)\ [A-Za-z]+
-      | (?P<code>(?i:{"|".join(_SYMBOLS["alphabet"])}))
+        (?P<initial>[A-Za-z]),?\ (?i-x:{as_in})\ [A-Za-z]+
+      | (?P<code>(?i:{alphabet}))
     )(?![A-Za-z])
-  | (?<![{_LATIN}'’])(?P<letters>[A-ZＡ-Ｚ]+|[a-zａ-ｚ]|(?<![A-Za-z]\ )[a-z]{{2,5}}(?=[0-9]))
-    (?![{_LATIN}'’])
+  | (?<!{latin}|['’])(?P<letters>[A-ZＡ-Ｚ]+|[a-zａ-ｚ]|(?<![A-Za-z]\ )[a-z]{2,5}(?=[0-9]))
+    (?!{latin}|['’])
 """
-_CAN_START = f"(?={DIGIT}|[{''.join(_BETWEEN)}十俩仨叉埃艾爱×{_LATIN}])"
-_DIGITS_ONLY = re.compile(f"{_CAN_START}(?:{_CHINESE % ''}{_WORDS})", re.VERBOSE)
-_WITH_LETTERS = re.compile(
-    f"{_CAN_START}(?:{_CHINESE % '|[A-Za-z](?![a-z])'}{_WORDS}{_LETTERS})", re.VERBOSE
-)
 _SPELLED = {"repeated", "plural", "ones", "word", "initial", "code"}
 _PAUSE = re.compile(r"[\s,，、.\-－—–()（）]{0,3}")
-# "oh", "a" and "I" on their own are words, not symbols.
-_PROSE = re.compile(r"(?i:oh)|(?:a|I) (?=[a-z]{2})|hundred|thousand")
+_PROSE = Grammar(_SPOKEN)["prose"]
 
 
-def _english(word: str) -> str:
-    return _ENGLISH.get(word.lower(), word.upper())
+def _words_for(values: range) -> str:
+    return any_of(word for word in _WORDS if int(_VALUES.get(word, -1)) in values)
+
+
+@cache
+def _symbol(letters: bool) -> re.Pattern[str]:
+    """One digit or letter, or several that are said at once. `lastgroup` is the way it is said."""
+    words = Grammar(
+        _SPOKEN,
+        digit=DIGIT,
+        latin=f"[{_LATIN}]",
+        letter="[A-Za-z](?![a-z])" if letters else NEVER,
+        word=any_of(_WORDS),
+        zero=_words_for(range(1)),
+        ones=_words_for(range(1, 10)),
+        scores=_words_for(range(20, 100, 10)),
+    )
+    # Testing the first character first makes a search several times as fast.
+    first = "".join(each[0] for each in (*_CHARACTERS, *_SPOKEN["check_letter"]))
+    ways = _IN_CHARACTERS + _IN_WORDS + (_IN_LETTERS if letters else "")
+    return words.compile(f"(?=[0-9×{_LATIN}{first}])(?:{ways})", re.VERBOSE)
+
+
+def _spelled(word: str) -> str:
+    return _WORDS.get(word.lower(), word.upper())
+
+
+def _tens(said: str) -> str:
+    """二十八, 二十, 十八 or 十. Folded, the ten is a 0."""
+    tens, _, ones = said.translate(_FOLD).partition("0")
+    return (tens or "1") + (ones or "0")
 
 
 def _read(match: re.Match[str]) -> str:
@@ -93,21 +118,18 @@ def _read(match: re.Match[str]) -> str:
     match match.lastgroup:
         case "counted":
             return said.translate(_FOLD).upper() * int(match["count"].translate(_FOLD))
-        case "round":
-            return said[0].translate(_FOLD) + ("00" if said[1] == "百" else "000")
         case "tens":
-            tens, _, ones = said.translate(_FOLD).partition("十")
-            return (tens or "1") + (ones or "0")
+            return _tens(said)
         case "check":
             return "X"
         case "repeated":
-            return _english(said) * _SYMBOLS["multiples"][match["times"].lower()]
+            return _spelled(said) * int(_MULTIPLES[match["times"].lower()])
         case "plural":
-            return _english(said) * int(_english(match["many"]))
+            return _spelled(said) * int(_spelled(match["many"]))
         case "ones":
-            return _english(match["score"])[0] + _english(said)
+            return _spelled(match["score"])[0] + _spelled(said)
         case "word":
-            return _english(said)
+            return _spelled(said)
         case "initial" | "code":
             return said[0].upper()
         case "letters":
@@ -118,7 +140,7 @@ def _read(match: re.Match[str]) -> str:
 def _groups(text: str, letters: bool) -> Iterator[list[re.Match[str]]]:
     group: list[re.Match[str]] = []
     was_spelled = False
-    for match in (_WITH_LETTERS if letters else _DIGITS_ONLY).finditer(text):
+    for match in _symbol(letters).finditer(text):
         spelled = match.lastgroup in _SPELLED or (match.lastgroup == "letters" and not match[0][1:])
         if group:
             gap = text[group[-1].end() : match.start()]
@@ -167,4 +189,5 @@ def join_runs(text: str, runs: Iterable[Run]) -> list[Run]:
 
 
 def fold(text: str, letters: bool = False) -> str:
+    """All the symbols of a text, without their places."""
     return "".join(run.text for run in find_runs(text, letters))

@@ -90,6 +90,17 @@ def _signs(language: str) -> tuple[re.Pattern[str], ...]:
     return re.compile(any_of(lists["script"])), re.compile(any_of(lists["common"]), re.IGNORECASE)
 
 
+def scripts_in(text: str) -> tuple[str, ...]:
+    """The languages of whose script the text has anything: those that it may be partly in."""
+    return tuple([language for language in LANGUAGES if _signs(language)[0].search(text)])
+
+
+@cache
+def has_spaces(language: str) -> bool:
+    """Whether a language parts its words with spaces."""
+    return "space" in word_lists("text", language)
+
+
 def language_of(text: str, default: str = "en") -> str:
     """The code of the language that has most of the text's tokens. Give it a whole dialogue."""
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from random import Random
 from string import digits
 
-from turnmill.language.lexicon import table
+from turnmill.language.lexicon import group, word_lists
 from turnmill.language.zh.characters import (
     character,
     given_name_characters,
@@ -14,7 +14,7 @@ from turnmill.language.zh.characters import (
 )
 
 KINDS = ("phone", "id", "name", "plate")
-PROVINCES = "".join(table("language/symbols")["provinces"])
+PROVINCES = "".join(group(word_lists("plates", "zh"), "provinces"))
 PLATE_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 LENGTHS = {"phone": 11, "id": 18, "plate": 7}
 
@@ -31,12 +31,20 @@ _SHAPES = {
 _EXAMPLES = {
     "phone": ("13000000000", "01000000000", "075500000000"),
     "id": ("110101199001010010", "110101200010100010"),
-    "plate": ("京A00000", "京AD00000"),
+    "plate": (f"{PROVINCES[0]}A00000", f"{PROVINCES[0]}AD00000"),
 }
 _CHECK_WEIGHTS = (7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)
 _MOBILE_PREFIXES = [*range(130, 140), 150, 151, 152, 153, *range(155, 160), 166, 176, 177]
 _MOBILE_PREFIXES += [*range(180, 190), 191, 198, 199]
 _REGIONS = [code for code in map(str, range(11, 66)) if re.fullmatch(_REGION, code)]
+
+# How invented values vary.
+_REPEATED_DIGIT_RATE = 0.15
+_FIRST_BIRTH, _BIRTH_DAYS = date(1950, 1, 1), 20_000
+_SERIAL_LETTER_RATES = (0.5, 0.3)
+_CITY_LETTERS = PLATE_LETTERS[:12]
+_FROM_SAYING_RATE, _TWO_CHARACTER_RATE, _DOUBLED_RATE = 0.5, 0.85, 0.05
+_USUAL_CHARACTERS = 1000
 
 
 def id_check_digit(first_17: str) -> str:
@@ -64,29 +72,44 @@ def _skewed(options: tuple[str, ...], rng: Random) -> str:
     return options[int(len(options) * rng.random() ** 3)]
 
 
+def _random_phone(rng: Random) -> str:
+    tail = f"{rng.randrange(10**8):08}"
+    if rng.random() < _REPEATED_DIGIT_RATE:
+        # People pay for numbers with a run of one digit, and say them as "four 8s".
+        at, length = rng.choice((0, 4)), rng.choice((3, 4))
+        tail = tail[:at] + tail[at] * length + tail[at + length :]
+    return f"{rng.choice(_MOBILE_PREFIXES)}{tail}"
+
+
+def _random_id(rng: Random) -> str:
+    county = f"{rng.choice(_REGIONS)}{rng.randint(1, 12):02}{rng.randint(1, 29):02}"
+    born = _FIRST_BIRTH + timedelta(rng.randrange(_BIRTH_DAYS))
+    body = f"{county}{born:%Y%m%d}{rng.randrange(1000):03}"
+    return body + id_check_digit(body)
+
+
+def _random_plate(rng: Random) -> str:
+    serial = [
+        rng.choice(PLATE_LETTERS if rng.random() < p else digits) for p in _SERIAL_LETTER_RATES
+    ]
+    city = rng.choice(_CITY_LETTERS)
+    return f"{rng.choice(PROVINCES)}{city}{''.join(serial)}{rng.randrange(1000):03}"
+
+
+def _random_name(rng: Random) -> str:
+    characters = given_name_characters()
+    given = _skewed(characters, rng)
+    idioms = [word for word in character(given).words if len(word) == 4 and given in word[:-1]]
+    has_saying = idioms and idioms[0][-1] in characters[:_USUAL_CHARACTERS]
+    if has_saying and rng.random() < _FROM_SAYING_RATE:
+        # Parents like to take both characters from one saying.
+        given += idioms[0][-1]
+    elif rng.random() < _TWO_CHARACTER_RATE:
+        given += given if rng.random() < _DOUBLED_RATE else _skewed(characters, rng)
+    return _skewed(surnames(), rng) + given
+
+
 def random_value(kind: str, rng: Random) -> str:
     """An invented, valid value."""
-    if kind == "phone":
-        tail = f"{rng.randrange(10**8):08}"
-        if rng.random() < 0.15:
-            # People pay for numbers with a run of one digit, and say them as "four 8s".
-            at, length = rng.choice((0, 4)), rng.choice((3, 4))
-            tail = tail[:at] + tail[at] * length + tail[at + length :]
-        return f"{rng.choice(_MOBILE_PREFIXES)}{tail}"
-    if kind == "id":
-        county = f"{rng.choice(_REGIONS)}{rng.randint(1, 12):02}{rng.randint(1, 29):02}"
-        born = date(1950, 1, 1) + timedelta(rng.randrange(20_000))
-        body = f"{county}{born:%Y%m%d}{rng.randrange(1000):03}"
-        return body + id_check_digit(body)
-    if kind == "plate":
-        serial = [rng.choice(PLATE_LETTERS if rng.random() < p else digits) for p in (0.5, 0.3)]
-        city = rng.choice(PLATE_LETTERS[:12])
-        return f"{rng.choice(PROVINCES)}{city}{''.join(serial)}{rng.randrange(1000):03}"
-    given = _skewed(given_name_characters(), rng)
-    idioms = [word for word in character(given).words if len(word) == 4 and given in word[:3]]
-    if idioms and idioms[0][3] in given_name_characters()[:1000] and rng.random() < 0.5:
-        # Parents like to take both characters from one saying.
-        given += idioms[0][3]
-    elif rng.random() < 0.85:
-        given += given if rng.random() < 0.05 else _skewed(given_name_characters(), rng)
-    return _skewed(surnames(), rng) + given
+    makers = {"phone": _random_phone, "id": _random_id, "plate": _random_plate}
+    return makers.get(kind, _random_name)(rng)

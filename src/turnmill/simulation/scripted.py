@@ -13,6 +13,7 @@ from turnmill.domains.pack import Pack
 from turnmill.domains.script import BUILT_IN, PLACEHOLDER, Deviation, Move, Offer, Script
 from turnmill.errors import TurnmillError
 from turnmill.language.dates import standard_time, time_parts
+from turnmill.language.text import QUESTION_MARKS, has_spaces
 from turnmill.personal.values import random_value
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import collect
@@ -22,6 +23,8 @@ MOST_OFFERS = 3
 REFINE_RATE = 0.3
 HINT_RATE = 0.4
 AGREE_RATE = 0.5
+# This many of the first questions come in any order.
+SHUFFLED_QUESTIONS = 3
 
 Values = dict[str, list[str]]
 
@@ -34,7 +37,7 @@ def _slots_in(template: str) -> set[str]:
     return {match["slot"] for match in PLACEHOLDER.finditer(template)} - BUILT_IN
 
 
-class Call:
+class ScriptedCall:
     """One dialogue as it unfolds: the turns so far, and what the user has settled."""
 
     def __init__(self, pack: Pack, script: Script, rng: Random) -> None:
@@ -47,9 +50,9 @@ class Call:
         self.choice: dict[str, str] = {}
         self.deviations = self.subtasks = 0
         self.style = rng.choice(["", *script.styles])
-        orders = list(permutations(list(script.ask)[:3]))
+        orders = list(permutations(list(script.ask)[:SHUFFLED_QUESTIONS]))
         self.order = rng.randrange(len(orders))
-        self.questions = [*orders[self.order], *list(script.ask)[3:]]
+        self.questions = [*orders[self.order], *list(script.ask)[SHUFFLED_QUESTIONS:]]
 
     def play(self, dictation: SubslotSettings | None) -> None:
         self.exchange(self.script.greet)
@@ -179,20 +182,24 @@ class Call:
             said = self.recite(before, known)
             if listing and before != part:
                 said = join_turns(join_turns(said, listing), self.recite(after, known))
-            asks = part is parts[-1] and (len(parts) > 1 or part[-1] in "?？")
+            asks = part is parts[-1] and (len(parts) > 1 or part[-1] in QUESTION_MARKS)
             span = _label("question" if asks else "statement", "", said.text, start=0)
             said = replace(said, labels=(*said.labels, replace(span, end=len(said.text))))
             turn = join_turns(turn, said, self.space if turn.text else "")
+        self.add("system", turn.text, [*turn.labels, *self.conduct(move, template != plain)])
+
+    def conduct(self, move: Move, is_styled: bool) -> list[Label]:
+        """The controls and the act of an agent's turn."""
         controls = dict(move.controls)
         if self.script.styles:
-            controls["style"] = self.style if template != plain else self.pack.controls["style"][0]
+            controls["style"] = self.style if is_styled else self.pack.controls["style"][0]
         if move in self.script.ask.values() and "flow" in self.pack.controls:
             controls["flow"] = self.pack.controls["flow"][self.order]
-        labels = [*turn.labels, *(_label("control", *each) for each in controls.items())]
+        labels = [_label("control", *each) for each in controls.items()]
         if act := self.pack.acts.get(move.act):
             triplet = notes(act=act.act, target=act.target, keys=",".join(act.keys))
             labels.append(_label("act", move.act, notes=triplet))
-        self.add("system", turn.text, labels)
+        return labels
 
     def user(
         self,
@@ -202,25 +209,30 @@ class Call:
         deviation: Deviation | None = None,
     ) -> None:
         text, mentions = self.fill(template, known or {})
-        adding = {match["slot"] for match in PLACEHOLDER.finditer(template) if match["adds"]}
         self.heard = {}
         for mention in mentions:
-            if mention.layer == "surrogate":
-                continue
-            self.heard.setdefault(mention.name, []).append(mention.value)
-        for slot, values in self.heard.items() if informs else ():
-            if self.pack.slots[slot].personal:
-                self.personal[slot] = values[0]
-            elif slot in adding and slot in self.state:
-                self.state[slot] = [self.joined(each, values[0]) for each in self.state[slot]]
-            else:
-                self.state[slot] = values
+            if mention.layer != "surrogate":
+                self.heard.setdefault(mention.name, []).append(mention.value)
+        if informs:
+            self.settle(
+                {match["slot"] for match in PLACEHOLDER.finditer(template) if match["adds"]}
+            )
         anomaly = _label("anomaly")
         if deviation and deviation.anomaly:
             reason = deviation.reason or deviation.anomaly
             anomaly = _label("anomaly", deviation.anomaly, reason, notes=notes(slot=deviation.slot))
         spans = [each for each in mentions if informs or each.layer != "slot" or known]
         self.add("user", text, [*(spans or [_label("slot")]), anomaly, *self.standing("user")])
+
+    def settle(self, adding: set[str]) -> None:
+        """Take what the user has just said. For the slots in `adding`, it extends the value."""
+        for slot, values in self.heard.items():
+            if self.pack.slots[slot].personal:
+                self.personal[slot] = values[0]
+            elif slot in adding and slot in self.state:
+                self.state[slot] = [self.joined(each, values[0]) for each in self.state[slot]]
+            else:
+                self.state[slot] = values
 
     def standing(self, speaker: Speaker) -> list[Label]:
         """What a user turn carries of everything settled so far."""
@@ -290,14 +302,14 @@ class Call:
 
     @property
     def space(self) -> str:
-        return "" if self.pack.language == "zh" else " "
+        return " " if has_spaces(self.pack.language) else ""
 
 
 def simulate(pack: Pack, seed: int, dictation: SubslotSettings | None = None) -> Dialogue:
     """One dialogue. With `dictation`, the user gives personal values in pieces."""
     if pack.script is None:
         raise TurnmillError(f"The {pack.name} pack has no script to simulate from.")
-    call = Call(pack, pack.script, Random(f"{pack.name} {seed}"))
+    call = ScriptedCall(pack, pack.script, Random(f"{pack.name} {seed}"))
     call.play(dictation)
     name = f"{pack.name}-{seed}"
     marks = notes(subtask=call.subtasks or None)

@@ -5,52 +5,89 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from turnmill.language.lexicon import table
+from turnmill.language.grammar import NEVER, Grammar, whole_words
+from turnmill.language.lexicon import LANGUAGES, meanings, word_lists
+from turnmill.language.numbers import figures
 from turnmill.language.spoken import DIGIT, Run, concatenate, find_runs, fold
-from turnmill.language.zh.characters import HAN
+from turnmill.language.text import has_spaces, is_han, mask, scripts_in
 from turnmill.subslot.numbers.plates import GLOSS, find_provinces
 
-_CUES = table("subslot/cues")
-_NUMBER = "(?:[0-9]{1,2}|十?[一二两三四五六七八九]|十|one|two|three|four|five|six|seven|eight)"
-_NTH = f"(?:{'|'.join(_CUES['ordinals'])}|[0-9]{{1,2}}(?:st|nd|rd|th))"
+# The classes of each `data/subslot.yaml`. Of two that match at one place, the first wins.
+CLASSES = {
+    "kinds": ("id", "plate", "number", "phone", "name"),
+    "places": (
+        "from_end",  # the second to last digit
+        "range",  # the third to the fifth
+        "nth",  # the third digit
+        "last",  # the last four
+        "first",  # the first three
+        "occurrence",  # the second 8
+        "tail",  # at the end
+        "head",  # at the start
+        "middle",
+    ),
+    "words": (
+        "idle",  # talk that holds a cue word or a numeral, and is neither
+        "agree",
+        "restart",
+        "again",  # a request to repeat
+        "mistaken_as",  # "you said", before the mistake
+        "wrong",
+        "not_this",  # "instead of", before the mistake
+        "change_to",  # "should be", before the correction
+        "right",  # "is right", after the correction
+        "swap",
+        "only",  # "only one 8"
+        "remove",
+        "add",
+        "then",  # the next piece follows
+        "after_it",  # "after" and "before" where they follow the anchor: 9后面
+        "before_it",
+        "after",  # and where they precede it
+        "before",
+        "either",  # "or"
+        "is",
+    ),
+    "choices": ("former", "latter", "shorter", "longer", "letter", "digit"),
+}
+GRAMMAR = Grammar(word_lists("subslot"), digit=DIGIT)
+# A run of more symbols is no price or time, whatever stands beside it.
+LONGEST_ASIDE = 6
+LONGEST_UNIT = 5
+
+_ORDINALS = meanings(GRAMMAR.lists, "ordinals")
 _MASK = "\0"
-_LATIN = re.compile("[A-Za-z]{2}|[+]")
-_MONTH_OR_DAY = f"((?:{DIGIT}|十){{1,3}})"
-_BIRTH_DATE = re.compile(f"((?:{DIGIT}{{2}}){{1,2}})年{_MONTH_OR_DAY}月份?{_MONTH_OR_DAY}")
-_LONE_CHECK = re.compile(f"(?<![A-Za-z])(?<!{DIGIT})(?<!{DIGIT}[ ,，])[XxＸ叉](?![A-Za-z大小])")
+_UNIT_BEFORE = GRAMMAR.compile(r"(?:[$¥￥£€]|\d[:：]|(?<![\d.])\d{1,2}\.|{units_before})$", re.I)
+_UNIT_AFTER = GRAMMAR.compile(
+    r"%|[:：]\d\d|\.\d{1,2}(?![\d.])|" + whole_words("{units_after}"), re.I
+)
+_NEGATION = GRAMMAR.compile("{negation} ?$")
 _REST = re.compile(r"(?P<pause>[,，。;；!！?？、…]+|\.(?!\S))|(?P<other>[A-Za-z']+|\w)")
 
 
-def pattern(entries: list[str]) -> str:
-    """One pattern for some entries of `cues.yaml`."""
-    bounded = (re.sub(" $", "(?![a-z])", re.sub("^ (?![?])", "(?<![a-z])", e)) for e in entries)
-    filled = "|".join(bounded).replace("{n}", _NUMBER).replace("{nth}", _NTH)
-    return f"(?:{filled.replace('{digit}', DIGIT)})"
-
-
 @cache
-def _classes(sections: tuple[str, ...], chinese: bool, english: bool) -> re.Pattern[str]:
+def _classes(sections: tuple[str, ...], languages: tuple[str, ...]) -> re.Pattern[str]:
+    grammars = [Grammar(word_lists("subslot", code), digit=DIGIT) for code in languages]
     groups = []
-    for name, entries in (item for section in sections for item in _CUES[section].items()):
-        kept = [each for each in entries if (english if each.isascii() else chinese)]
-        groups += [f"(?P<{name}>{pattern(kept)})"] if kept else []
-    return re.compile("|".join(groups), re.I if english else 0)
+    for section in sections:
+        for name in CLASSES[section]:
+            key = f"{section}.{name}"
+            if found := [each.source(key) for each in grammars if key in each.lists]:
+                groups.append(f"(?P<{name}>{'|'.join(found)})")
+    pattern = "|".join(groups) or NEVER
+    if any(map(has_spaces, languages)):
+        return re.compile(whole_words(pattern), re.I)
+    return re.compile(pattern)
 
 
 def find_cues(text: str, *sections: str) -> Iterator[re.Match[str]]:
-    """Matches whose `lastgroup` is their class in these sections of `cues.yaml`."""
-    # Leaving out the other language's entries halves the time.
-    english = text.isascii() or bool(_LATIN.search(text))
-    return _classes(sections, not text.isascii(), english).finditer(text)
+    """Matches whose `lastgroup` is their class in these sections of `CLASSES`."""
+    # Leaving out the other languages' entries halves the time.
+    return _classes(sections, scripts_in(text) or LANGUAGES).finditer(text)
 
 
-@cache
-def listed(name: str, suffix: str = "") -> re.Pattern[str]:
-    return re.compile(pattern(_CUES[name]) + suffix, re.I)
-
-
-class Place(NamedTuple):
-    """Where in a value: `name` is a key of `places` in `cues.yaml`, with the numbers said."""
+class Position(NamedTuple):
+    """Where in a value: `name` is one of the `places`, with the numbers said."""
 
     name: str
     numbers: tuple[int, ...] = ()
@@ -60,48 +97,53 @@ class Place(NamedTuple):
         return self.name in ("nth", "from_end", "last", "first", "range")
 
 
-class Token(NamedTuple):
+class CueToken(NamedTuple):
     kind: str
     """`run`, `echo`, `place`, `pause`, `other` for unknown talk, or a class of `words`."""
     start: int
     end: int
     run: Run = Run("", ())
-    place: Place | None = None
+    place: Position | None = None
 
 
-def _place(name: str, said: str) -> Place:
-    ordinals = [n for n, word in enumerate(_CUES["ordinals"], 1) if word in said.lower()]
+def _place(name: str, said: str) -> Position:
+    ordinals = [int(n) for word, n in _ORDINALS.items() if word in said.lower()]
     if ordinals and name != "first":
-        return Place(name, (ordinals[0],))
-    numbers = re.findall(_NUMBER, said.lower().replace("两", "2"))
-    return Place(name, tuple(int(fold(number)) for number in numbers) or (1,))
+        return Position(name, (ordinals[0],))
+    numbers = GRAMMAR["n"].findall(said.lower())
+    return Position(name, tuple(int(figures(number)) for number in numbers) or (1,))
 
 
 def _id_parts(text: str) -> Iterator[tuple[int, Run]]:
     """A date of birth said as one, and the check letter said on its own."""
-    for match in _LONE_CHECK.finditer(text):
+    for match in GRAMMAR["check_letter"].finditer(text):
         yield match.start(), Run("X", (match.span(),))
-    for match in _BIRTH_DATE.finditer(text):
-        parts = [(fold(match[n]).zfill(2), match.span(n)) for n in (1, 2, 3)]
+    for match in GRAMMAR["birth_date"].finditer(text):
+        groups = [n for n, said in enumerate(match.groups(), 1) if said]
+        parts = [(fold(match[n]).zfill(2), match.span(n)) for n in groups]
         yield match.start(), concatenate(Run(said, (span,) * len(said)) for said, span in parts)
 
 
-def mask(text: str, start: int, end: int, filler: str = " ") -> str:
-    """Hide a part of a text, and keep the offsets of the rest."""
-    return text[:start] + filler * (end - start) + text[end:]
+def only(text: str, start: int, end: int) -> str:
+    """A part of a text, at the offsets that it has in the whole."""
+    return blank(text[:end], 0, start)
+
+
+def blank(text: str, start: int, end: int) -> str:
+    return mask(text, start, end, " ")
 
 
 def _is_aside(text: str, masked: str, run: Run) -> bool:
-    if len(run.text) > 6:
+    if len(run.text) > LONGEST_ASIDE:
         return False
-    if listed("units_before", "$").search(text, max(0, run.start - 5), run.start):
+    if _UNIT_BEFORE.search(text, max(0, run.start - LONGEST_UNIT), run.start):
         return True
-    if masked[run.end : run.end + 1] != _MASK and listed("units_after").match(text, run.end):
+    if masked[run.end : run.end + 1] != _MASK and _UNIT_AFTER.match(text, run.end):
         return True
     # A numeral inside a word, as in 三亚 or 十分.
     beside = masked[max(0, run.start - 1) : run.start] + masked[run.end : run.end + 1]
     is_numeral = run.end - run.start == 1 and not text[run.start].isascii()
-    return is_numeral and bool(re.search(HAN, beside))
+    return is_numeral and any(map(is_han, beside))
 
 
 def _cue_words(text: str, letters: bool) -> Iterator[re.Match[str]]:
@@ -109,21 +151,32 @@ def _cue_words(text: str, letters: bool) -> Iterator[re.Match[str]]:
     runs = [
         run
         for run in find_runs(text, letters)
-        if (len(run.text) > 1 or run.text == "A") and run.text != "OK"
+        if (len(run.text) > 1 or run.text in GRAMMAR.lists["letter_words"])
+        and run.text not in GRAMMAR.lists["capital_words"]
     ]
     inside = {at for run in runs for at in range(run.start, run.end)}
     for cue in find_cues(text, "kinds", "places", "words"):
-        if cue.lastgroup in _CUES["places"] or not inside.issuperset(range(*cue.span())):
+        if cue.lastgroup in CLASSES["places"] or not inside.issuperset(range(*cue.span())):
             yield cue
 
 
-def scan(text: str, kind: str) -> list[Token]:
+def _special_runs(text: str, kind: str) -> tuple[list[CueToken], str]:
+    """The runs that only this kind of value has, and the text without them."""
+    finders = {"plate": find_provinces, "id": _id_parts}
+    if kind not in finders:
+        return [], text
+    tokens, masked = [], text
+    for start, run in finders[kind](text):
+        tokens.append(CueToken("run", start, run.end, run))
+        mark = GRAMMAR["day_mark"].match(text, run.end)
+        masked = mask(masked, start, mark.end() if mark else run.end, _MASK)
+    return tokens, masked
+
+
+def scan(text: str, kind: str) -> list[CueToken]:
     """The tokens of an utterance in which a value of this kind may be given."""
-    tokens, masked, letters = [], text, kind in ("plate", "name")
-    special = find_provinces(text) if kind == "plate" else _id_parts(text) if kind == "id" else ()
-    for start, run in special:
-        tokens.append(Token("run", start, run.end, run))
-        masked = mask(masked, start, run.end + text.startswith(("日", "号"), run.end), _MASK)
+    tokens, masked = _special_runs(text, kind)
+    letters = kind in ("plate", "name")
     glossed = {token.run.start for token in tokens if token.start < token.run.start}
     for gloss in GLOSS.finditer(masked):
         if kind == "plate" or text[gloss.end()] in gloss[0]:
@@ -132,35 +185,35 @@ def scan(text: str, kind: str) -> list[Token]:
     for cue in _cue_words(masked, letters):
         name = cue.lastgroup or ""
         masked = mask(masked, *cue.span(), _MASK)
-        if name in _CUES["places"]:
-            tokens.append(Token("place", *cue.span(), place=_place(name, cue[0])))
-        elif name in _CUES["words"] and name != "idle":
-            tokens.append(Token(name, *cue.span()))
+        if name in CLASSES["places"]:
+            tokens.append(CueToken("place", *cue.span(), place=_place(name, cue[0])))
+        elif name in CLASSES["words"] and name != "idle":
+            tokens.append(CueToken(name, *cue.span()))
     for run in find_runs(masked, letters):
         if not _is_aside(text, masked, run):
-            tokens.append(Token("run", run.start, run.end, run))
+            tokens.append(CueToken("run", run.start, run.end, run))
             masked = mask(masked, run.start, run.end, _MASK)
-    tokens += (Token(rest.lastgroup or "", *rest.span()) for rest in _REST.finditer(masked))
+    tokens += (CueToken(rest.lastgroup or "", *rest.span()) for rest in _REST.finditer(masked))
     return _with_echoes(_joined(sorted(tokens, key=lambda token: token.start)), glossed)
 
 
-def symbols_of(tokens: list[Token]) -> str:
+def symbols_of(tokens: list[CueToken]) -> str:
     return "".join(token.run.text for token in tokens)
 
 
-def _joined(tokens: list[Token]) -> list[Token]:
+def _joined(tokens: list[CueToken]) -> list[CueToken]:
     """Make one run of a province and the symbols that follow it at once."""
     joined = tokens[:1]
     for token in tokens[1:]:
         last = joined[-1]
         if last.kind == token.kind == "run" and last.start == last.run.start == token.start - 1:
-            joined[-1] = Token("run", last.start, token.end, concatenate((last.run, token.run)))
+            joined[-1] = CueToken("run", last.start, token.end, concatenate((last.run, token.run)))
         else:
             joined.append(token)
     return joined
 
 
-def _with_echoes(tokens: list[Token], glossed: set[int]) -> list[Token]:
+def _with_echoes(tokens: list[CueToken], glossed: set[int]) -> list[CueToken]:
     """In 粤B，ABC的B the second B only explains the first."""
     said, marked = "", []
     for token in tokens:
@@ -184,13 +237,13 @@ def stance(text: str) -> str:
     said = said_classes(text)
     if said & {"wrong", "not_this", "change_to", "mistaken_as", "right", "restart"}:
         return "wrong"
-    return "agree" if "agree" in said or re.match(r"\W*[嗯哎]*\W*是(?!\w)", text) else ""
+    return "agree" if "agree" in said or GRAMMAR["bare_yes"].match(text) else ""
 
 
 def choose(text: str, options: list[str]) -> int | None:
     """Which of two options an answer such as 第一个 or "the letter" picks."""
     for cue in find_cues(text, "choices"):
-        if re.search("(?:不是|not)(?: the)? ?$", text[: cue.start()]):
+        if _NEGATION.search(text, 0, cue.start()):
             continue
         ranks: list[int] = {
             "former": [1, 0],

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from turnmill.language.spoken import Span
+from turnmill.language.text import Span
 
 Role = Literal["piece", "mistake", "anchor", "readback", "description"]
 

@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, notes
-from turnmill.language.zh.descriptions import CLAUSE
+from turnmill.language.zh.descriptions import HAN_RUN
 from turnmill.language.zh.knowledge import Files
 from turnmill.personal.values import KINDS, could_begin, has_shape
 from turnmill.subslot.announcements import (
     LONG_NUMBER,
     OPENING,
-    Section,
+    SHORTEST_START,
+    Segment,
     find_announcements,
     guess_kind,
     is_asking,
     may_hold_piece,
-    only,
-    sections,
+    segments,
     speaks_of_another,
     whole_values,
 )
-from turnmill.subslot.cues import mask, scan, stance, symbols_of
+from turnmill.subslot.cues import blank, only, scan, stance, symbols_of
 from turnmill.subslot.mentions import Tracked
 from turnmill.subslot.names.chinese import Naming
 from turnmill.subslot.names.latin import Spelling
@@ -32,17 +32,25 @@ from turnmill.subslot.numbers.readings import is_whole
 
 # Nobody dictates in a turn this long, and the work on a turn grows faster than its length.
 LONGEST_TURN = 500
-# A value is set aside after this many user turns that are not about it, or a few more if it is
-# unfinished.
-PATIENCE = 4
+# A value is set aside after this many user turns that are not about it, or after the second
+# figure if it is unfinished.
+PATIENCE, PATIENCE_IF_UNFINISHED = 4, 10
 MOST_OPEN = 6
+# For how many user turns on other things the agent may still be speaking of a name.
+NAME_REACH = 2
+# The fewest symbols that count as an announced value, and as a read-back after other talk.
+SHORTEST_VALUE = {"name": 1, "plate": 2, "number": 3}
+SHORTEST_LATE_READBACK = 4
+# From this length on, a number is no mere piece; a card or an order may be whole one sooner.
+SUBSTANTIAL, SHORTEST_WHOLE_NUMBER = 7, 6
 
 Collector = Dictation | Naming | Spelling
 
 
-def _is_unfinished(collector: Collector) -> bool:
+def _patience(collector: Collector) -> int:
     kind, value = collector.kind, collector.value
-    return could_begin(kind, value) and not has_shape(kind, value)
+    is_unfinished = could_begin(kind, value) and not has_shape(kind, value)
+    return PATIENCE_IF_UNFINISHED if is_unfinished else PATIENCE
 
 
 class Tracker:
@@ -65,7 +73,7 @@ class Tracker:
         def counts(each: Collector) -> bool:
             if each in self._unannounced:
                 return has_shape(each.kind, each.value)
-            return len(each.value) >= {"name": 1, "plate": 2}.get(each.kind, 3)
+            return len(each.value) >= SHORTEST_VALUE.get(each.kind, SHORTEST_VALUE["number"])
 
         return [each.tracked() for each in self._collectors if counts(each)]
 
@@ -76,30 +84,38 @@ class Tracker:
 
     def hear(self, turn: Turn) -> None:
         self._turn += 1
-        text, is_user = turn.text, turn.speaker == "user"
-        if len(text) <= LONGEST_TURN:
-            cues = find_announcements(text)
-            kinds = [cue.lastgroup or "" for cue in cues]
-            if not is_user and (cues or self._open):
-                self._hear_agent(text, list(sections(text, cues)))
-            elif is_user and (cues or self._open or self._wanted or OPENING.search(text)):
-                self._wants_another |= bool(cues) and speaks_of_another(text)
-                self._hear_numbers(text, [cue for cue in cues if cue.lastgroup != "name"])
-                self._hear_names(text, announced="name" in kinds)
-        if is_user:
+        text, is_heard = turn.text, len(turn.text) <= LONGEST_TURN
+        cues = find_announcements(text) if is_heard else []
+        if turn.speaker == "user":
+            if is_heard and (cues or self._open or self._wanted or OPENING.search(text)):
+                self._hear_user(text, cues)
             self._user_turns += 1
             if self._open or self._wanted:
-                oldest = self._user_turns - PATIENCE
-                recent = list(self._open.items())[-MOST_OPEN:]
-                self._open = {
-                    each: at for each, at in recent if at >= oldest - 6 * _is_unfinished(each)
-                }
-                self._wanted = {kind: at for kind, at in self._wanted.items() if at > oldest}
+                self._forget()
+        elif is_heard and (cues or self._open):
+            self._hear_agent(text, list(segments(text, cues)))
+
+    def _hear_user(self, text: str, cues: list[re.Match[str]]) -> None:
+        self._wants_another |= bool(cues) and speaks_of_another(text)
+        self._hear_numbers(text, [cue for cue in cues if cue.lastgroup != "name"])
+        self._hear_names(text, announced=any(cue.lastgroup == "name" for cue in cues))
+
+    def _forget(self) -> None:
+        """Set aside the values and the requests that have not been spoken of for long."""
+        now, recent = self._user_turns, list(self._open.items())[-MOST_OPEN:]
+        self._open = {each: at for each, at in recent if now - at <= _patience(each)}
+        self._wanted = {kind: at for kind, at in self._wanted.items() if now - at < PATIENCE}
 
     def _touch(self, collector: Collector) -> None:
         self._open.pop(collector, None)
         self._open[collector] = self._user_turns
         self._latest[collector.kind] = collector
+
+    def _take(self, collector: Collector) -> None:
+        """Keep a collector that the user's words were about."""
+        if collector is not self._latest.get(collector.kind):
+            self._collectors.append(collector)
+        self._touch(collector)
 
     def _given(self, collector: Collector) -> None:
         self._wanted.pop(collector.kind, None)
@@ -109,7 +125,7 @@ class Tracker:
         """How many user turns have gone by on other things."""
         return max(0, self._user_turns - self._open.get(collector, 0) - 1)
 
-    def _hear_agent(self, text: str, parts: list[Section]) -> None:
+    def _hear_agent(self, text: str, parts: list[Segment]) -> None:
         kinds = [part.kind for part in parts[1:]]
         recalled = [self._latest[kind] for kind in kinds if kind in self._latest]
         quoted = set()
@@ -118,7 +134,7 @@ class Tracker:
                 text, heard = self._read_back(collector, text, parts)
                 quoted |= {collector.kind} if heard else set()
             else:
-                is_near = self._distance(collector) < 3 or "name" in kinds
+                is_near = self._distance(collector) <= NAME_REACH or "name" in kinds
                 heard = is_near and collector.hear_agent(self._turn, text)
             if heard:
                 self._touch(collector)
@@ -128,37 +144,26 @@ class Tracker:
             self._wanted = asked or self._wanted
             self._wants_another = speaks_of_another(text)
 
-    def _read_back(self, collector: Dictation, text: str, parts: list[Section]) -> tuple[str, bool]:
+    def _read_back(self, collector: Dictation, text: str, parts: list[Segment]) -> tuple[str, bool]:
         """The agent's turn without what it quotes of one value, and whether it was about that."""
         own, distance = text, self._distance(collector)
         for part in parts[1:]:
             if part.kind != collector.kind and not part.is_vague:
-                own = mask(own, len(part.text) - len(part.text.lstrip()), len(part.text))
+                own = blank(own, len(part.text) - len(part.text.lstrip()), len(part.text))
         if distance > 1 and not may_hold_piece(collector.kind, own):
             return text, False
         tokens = scan(own, collector.kind)
-        is_stray = distance and 0 < len(symbols_of(tokens)) < 4
+        is_stray = distance and 0 < len(symbols_of(tokens)) < SHORTEST_LATE_READBACK
         if is_stray or not collector.hear_agent(self._turn, tokens):
             return text, False
         for start, end in collector.spans_in(self._turn):
-            text = mask(text, start, end)
+            text = blank(text, start, end)
         return text, True
 
     def _hear_numbers(self, text: str, cues: list[re.Match[str]]) -> None:
-        rest = text
         found = whole_values(text)
-        several = len(found) > 1 and stance(text) != "wrong"
-        for start, end, kind in found:
-            cued = [cue.lastgroup for cue in cues if cue.start() < start]
-            expected = cued[-1] if cued else self._current_kind(text)
-            # Eleven digits in the middle of an ID or a card are not a phone number.
-            is_part = kind == "phone" and expected in ("id", "number") and kind not in self._wanted
-            if several or (
-                kind != expected and not (is_part and (cued or self._goes_on(expected)))
-            ):
-                self._dictate(kind, only(text, start, end), announced=True)
-                rest = mask(rest, start, end)
-        first, *announced = sections(rest, cues)
+        rest = self._hear_whole_values(text, cues, found) if found else text
+        first, *announced = segments(rest, cues)
         if first.text.strip() and (not announced or may_hold_piece("", first.text)):
             kind = self._current_kind(first.text) or (announced[0].kind if announced else "")
             self._dictate(kind or guess_kind(first.text), first.text, announced=bool(kind))
@@ -167,6 +172,21 @@ class Tracker:
             if part.has_piece or not (is_asking(text) or found):
                 self._wanted.setdefault(kind, self._user_turns)
             self._dictate(kind, part.text, announced=kind in self._wanted)
+
+    def _hear_whole_values(
+        self, text: str, cues: list[re.Match[str]], found: list[tuple[int, int, str]]
+    ) -> str:
+        """Take the values that are not the one awaited, and give the utterance without them."""
+        rest, several = text, len(found) > 1 and stance(text) != "wrong"
+        for start, end, kind in found:
+            cued = [cue.lastgroup for cue in cues if cue.start() < start]
+            expected = cued[-1] if cued else self._current_kind(text)
+            # Eleven digits in the middle of an ID or a card are not a phone number.
+            is_part = kind == "phone" and expected in ("id", "number") and kind not in self._wanted
+            if several or not (kind == expected or (is_part and (cued or self._goes_on(expected)))):
+                self._dictate(kind, only(text, start, end), announced=True)
+                rest = blank(rest, start, end)
+        return rest
 
     def _goes_on(self, kind: str | None) -> bool:
         latest = self._latest.get(kind or "")
@@ -183,7 +203,10 @@ class Tracker:
             if (is_recent and not is_whole(latest.kind, latest.value)) or stance(text) == "wrong":
                 return latest.kind
         if len(wanted) > 1:
-            wanted.sort(key=lambda kind: not could_begin(kind, symbols_of(scan(text, kind))[:6]))
+            telling = max(SHORTEST_START.values())
+            wanted.sort(
+                key=lambda kind: not could_begin(kind, symbols_of(scan(text, kind))[:telling])
+            )
         return wanted[0] if wanted else latest.kind if latest else ""
 
     def _dictate(self, kind: str, text: str, announced: bool) -> None:
@@ -195,12 +218,12 @@ class Tracker:
         symbols = symbols_of(tokens)
         if not isinstance(collector, Dictation) or self._is_another(collector, text, symbols):
             collector = Dictation(kind)
-            self._unannounced |= set() if announced else {collector}
+            if not announced:
+                self._unannounced.add(collector)
         is_new = collector is not self._latest.get(kind)
         distance = 0 if is_new or kind in self._wanted else self._distance(collector)
         if (symbols or not is_new) and collector.hear_user(self._turn, text, tokens, distance):
-            self._collectors += [collector] * is_new
-            self._touch(collector)
+            self._take(collector)
             if symbols:
                 self._given(collector)
 
@@ -211,15 +234,28 @@ class Tracker:
         is_wanted = kind in self._wanted
         if collector in self._unannounced and not has_shape(kind, value) and is_wanted:
             return True
-        if self._wants_another and is_wanted and symbols != value and len(value) > 6:
-            return stance(text) != "wrong"
-        is_over = is_whole(kind, value) or collector not in self._open
-        is_over |= kind == "number" and is_wanted and len(value) > 5
-        if not is_over or stance(text) == "wrong" or collector.expects_correction:
+        if stance(text) == "wrong":
             return False
-        begins = is_wanted and (kind == "number" or could_begin(kind, symbols[:3]))
-        repeats = collector.quotes(symbols) and (len(symbols) > 6 or value.startswith(symbols))
-        return (begins or has_shape(kind, symbols)) and not repeats
+        if self._wants_another and is_wanted and symbols != value and len(value) >= SUBSTANTIAL:
+            return True
+        return self._is_over(collector) and self._starts_anew(collector, symbols)
+
+    def _is_over(self, collector: Dictation) -> bool:
+        kind, value = collector.kind, collector.value
+        if collector.expects_correction:
+            return False
+        # A card or an order has no known length, so it ends when the next is asked for.
+        if kind == "number" and kind in self._wanted and len(value) >= SHORTEST_WHOLE_NUMBER:
+            return True
+        return is_whole(kind, value) or collector not in self._open
+
+    def _starts_anew(self, collector: Dictation, symbols: str) -> bool:
+        kind, start = collector.kind, symbols[: SHORTEST_START["phone"]]
+        begins = kind in self._wanted and (kind == "number" or could_begin(kind, start))
+        may_repeat = len(symbols) >= SUBSTANTIAL or collector.value.startswith(symbols)
+        return (begins or has_shape(kind, symbols)) and not (
+            may_repeat and collector.quotes(symbols)
+        )
 
     def _hear_names(self, text: str, announced: bool) -> None:
         latest, asked = self._latest.get("name"), "name" in self._wanted
@@ -227,7 +263,7 @@ class Tracker:
             lists_people = stance(text) != "wrong" and not (latest and latest.expects_correction)
             for person in split_names(text) if lists_people else [text]:
                 self._hear_name(person, asked, announced)
-        elif latest and self._distance(latest) < 2 + (len(latest.value) == 1):
+        elif latest and self._distance(latest) < NAME_REACH + (len(latest.value) == 1):
             self._hear_name(text, asked, announced)
 
     def _hear_name(self, text: str, asked: bool, announced: bool) -> None:
@@ -236,13 +272,12 @@ class Tracker:
         if collector and (asked or announced) and stance(text) != "wrong":
             is_free = self._wants_another or not collector.expects_correction
             collector = None if is_free and collector.is_another(text, asked) else collector
-        collector = collector or (Naming(self._files) if CLAUSE.search(text) else Spelling())
+        collector = collector or (Naming(self._files) if HAN_RUN.search(text) else Spelling())
         # Once the agent has moved on to a number, a short answer is no more of the name.
-        is_near = self._distance(collector) < 1 + 2 * (len(collector.value) == 1)
+        is_near = self._distance(collector) <= (NAME_REACH if len(collector.value) == 1 else 0)
         goes_on = collector in self._open and is_near and not self._wanted
         if collector.hear_user(self._turn, text, asked or goes_on) and collector.value:
-            self._collectors += [collector] * (collector is not latest)
-            self._touch(collector)
+            self._take(collector)
             self._given(collector)
 
 
@@ -257,7 +292,9 @@ def follow(turns: Sequence[Turn], files: Files = ()) -> list[Tracked]:
 def is_reportable(found: Tracked) -> bool:
     """Whether a value is one of the four kinds, and more than a stray number after a cue word."""
     kind, value = found.kind, found.value
-    return kind in KINDS and (kind == "name" or len(value) > 6 or could_begin(kind, value))
+    return kind in KINDS and (
+        kind == "name" or len(value) >= SUBSTANTIAL or could_begin(kind, value)
+    )
 
 
 def track(dialogue: Dialogue, files: Files = ()) -> Dialogue:

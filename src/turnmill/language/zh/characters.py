@@ -8,9 +8,9 @@ from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from turnmill.language.lexicon import data_file, table
+from turnmill.language.lexicon import data_file, word_lists
 
-HAN = "[㐀-䶿一-鿿]"
+GIVEN_NAME_CHARACTERS = 2000
 # What accents merge: zh and z, n and l, -ng and -n, ü and i.
 _MERGED = re.compile(r"(?<=[zcs])h|(?<=n)g$")
 
@@ -68,8 +68,8 @@ def commonness(word: str) -> int:
 
 @cache
 def surnames() -> tuple[str, ...]:
-    names = table("language/zh/names")
-    return (*names["surnames"].replace(" ", ""), *names["compound_surnames"])
+    """The usual surnames, commonest first. The lexicon of `language/names.py` adds rare ones."""
+    return word_lists("surnames", "zh")["ranking"]
 
 
 @cache
@@ -79,10 +79,10 @@ def surname_ranks() -> dict[str, int]:
 
 @cache
 def given_name_characters() -> tuple[str, ...]:
-    """The 2,000 characters that given names use most, commonest first."""
+    """The characters that given names use most, commonest first."""
     counts = {char: int(row.split("\t", 4)[3]) for char, row in _rows().items()}
     ranked = sorted(counts, key=lambda char: -counts[char])
-    return tuple(char for char in ranked if char.encode("gb2312", "ignore"))[:2000]
+    return tuple(char for char in ranked if char.encode("gb2312", "ignore"))[:GIVEN_NAME_CHARACTERS]
 
 
 @cache

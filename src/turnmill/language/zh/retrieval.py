@@ -8,6 +8,9 @@ from math import hypot, log
 from turnmill.language.zh.characters import character
 
 ALPHA = 0.09
+"""The weight of characters. The rest goes to pinyin."""
+# A term is common if more texts than this, and more than a quarter of them, hold it.
+COMMON_TERM = 500
 
 
 def _pinyin(text: str) -> list[str]:
@@ -38,7 +41,7 @@ class _Space:
         for term in sorted(weights, key=self._frequency.__getitem__):
             posting, weight = self._postings.get(term, {}), share * weights[term]
             # A term that most texts hold, such as 的, adds to a match but does not make one.
-            is_common = len(posting) > max(500, self._size // 4)
+            is_common = len(posting) > max(COMMON_TERM, self._size // 4)
             for number in totals.keys() & posting.keys() if is_common else posting:
                 totals[number] += weight * posting[number]
 

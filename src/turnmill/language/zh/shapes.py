@@ -1,13 +1,12 @@
 """How well the parts that a description names make up a character."""
 
-import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from turnmill.language.lexicon import any_of, table
+from turnmill.language.grammar import Grammar
+from turnmill.language.lexicon import any_of, group, meanings, table, word_lists
 from turnmill.language.zh.characters import (
-    HAN,
     character,
     given_name_characters,
     is_homophone,
@@ -15,23 +14,30 @@ from turnmill.language.zh.characters import (
     surnames,
 )
 
-_RADICALS, _WORDS = table("language/zh/radicals"), table("language/zh/describing")
-_CANONICAL = str.maketrans({form: group[0] for group in _RADICALS["variants"] for form in group})
-_NAMED = {name: part for part, names in _RADICALS["names"].items() for name in names}
-_STROKES = "一丨丿丶"
+_RADICALS = word_lists("radicals", "zh")
+_CANONICAL = str.maketrans({form: forms[0] for forms in _RADICALS["variants"] for form in forms})
+_NAMES, _NAMED = group(_RADICALS, "names"), meanings(_RADICALS, "names")
+_STROKES = "".join(_RADICALS["strokes"])
 
-RADICAL = f"(?:{any_of(_NAMED)}|{HAN}字[旁头底框边])"
-TAKING_AWAY = any_of(_WORDS["removing"] + _WORDS["swapping"])
-_TOKEN = re.compile(
-    rf"""(?P<named>{any_of(_NAMED)}) | (?P<plain>{HAN})[字子][旁头底框边]
-      | (?P<removing>{any_of(_WORDS["removing"])}) | (?P<swapping>{any_of(_WORDS["swapping"])})
-      | (?P<adding>{any_of(_WORDS["adding"])})
-      | {any_of(_WORDS["places"] + _WORDS["fillers"])} | [上左](?=.+[下右].) | (?<=.)[下右](?=.)
-      | 一(?P<stroke>[横竖撇点])
-      | (?P<count>[{"".join(_WORDS["counts"])}])个?(?P<counted>(?![字的]){HAN})
-      | (?P<part>{HAN})""",
-    re.VERBOSE,
-)
+SAYINGS = group(_RADICALS, "sayings")
+TEMPLATES = table("language/zh/describing_templates")
+GRAMMAR = Grammar(word_lists("describing", "zh"), radical_names=any_of(_NAMED))
+RADICAL = GRAMMAR.source("radical")
+_COUNTS = {word: int(count) for word, count in meanings(GRAMMAR.lists, "counts").items()}
+
+# What one named part says for a character, in rough log odds.
+OWN_PART = (6.0, 4.5, 2.0)
+"""By how many splits down in the character it lies."""
+OWN_STROKE = 1.5
+TAKEN_FROM, TAKEN_FROM_DEEP = 8.0, 4.0
+"""The character is a part of the one that was named, from which something is taken away."""
+SHARED_PART, SHARED_PART_IF_DERIVED = 2.0, 5.0
+MISHEARD_PART, MISHEARD_OR_THE_CHARACTER = 3.0, 1.0
+WRONG_PART, WRONG_RADICAL, PART_SAID_ABSENT = -0.5, -4.0, -2.0
+# What all the parts together add.
+EXACT_SPLIT, SPLIT_AND_MORE = 5.0, 3.0
+FAMILIAR_COUNT = 300
+"""A part that text has more often than this is called by its own sound."""
 
 
 class Parts(NamedTuple):
@@ -52,7 +58,7 @@ def canonical(parts: str) -> str:
 def read_parts(text: str) -> Parts:
     present = radicals = absent = ""
     removing = derived = False
-    for token in _TOKEN.finditer(text):
+    for token in GRAMMAR["token"].finditer(text):
         kind = token.lastgroup
         if kind in ("removing", "adding"):
             removing = kind == "removing"
@@ -64,15 +70,13 @@ def read_parts(text: str) -> Parts:
             removing, derived = False, True
         elif kind:
             said = canonical(_NAMED[token[kind]] if kind == "named" else token[kind])
-            said *= _WORDS["counts"].get(token["count"], 1)
+            said *= _COUNTS.get(token["count"], 1)
             if removing:
                 absent += said
             else:
                 present += said
                 radicals += said if kind in ("named", "plain") else ""
-    return Parts(
-        present, radicals, absent, derived or bool(re.search("[左右上下半][边半侧面]", text))
-    )
+    return Parts(present, radicals, absent, derived or bool(GRAMMAR["side"].search(text)))
 
 
 @cache
@@ -94,28 +98,28 @@ def components(char: str) -> dict[str, int]:
 
 @cache
 def _named_radicals() -> frozenset[str]:
-    return frozenset(canonical("".join(_RADICALS["names"])) + _STROKES + "木口日女")
+    return frozenset((*canonical("".join(_NAMES)), *_STROKES, *_RADICALS["common"]))
 
 
 def _part_fit(part: str, char: str, parts: Parts) -> tuple[float, str]:
     """The evidence that one named part gives, and the component that it accounts for."""
     own = components(char)
     if part in own:
-        return (1.5 if part in _STROKES else (6.0, 4.5, 2.0)[own[part] - 1]), part
+        return (OWN_STROKE if part in _STROKES else OWN_PART[own[part] - 1]), part
     if part == canonical(char):
         return 0.0, ""
     theirs = components(part)
     if parts.derived and canonical(char) in theirs:
-        return (8.0 if theirs[canonical(char)] == 1 else 4.0), ""
+        return (TAKEN_FROM if theirs[canonical(char)] == 1 else TAKEN_FROM_DEEP), ""
     main = [each for each, depth in own.items() if depth == 1]
     if part not in parts.radicals:
         for each in main:
             if each not in _named_radicals() and theirs.get(each) == 1:
-                return (5.0 if parts.derived else 2.0), each
+                return (SHARED_PART_IF_DERIVED if parts.derived else SHARED_PART), each
     for each in main:
         if each not in _STROKES and is_homophone(each, part):
-            return (1.0 if sounds_like(part, char) else 3.0), each
-    return (-4.0 if part in parts.radicals else -0.5), ""
+            return (MISHEARD_OR_THE_CHARACTER if sounds_like(part, char) else MISHEARD_PART), each
+    return (WRONG_RADICAL if part in parts.radicals else WRONG_PART), ""
 
 
 def shape_fit(parts: Parts, char: str) -> float:
@@ -126,10 +130,11 @@ def shape_fit(parts: Parts, char: str) -> float:
         total += evidence
         found[component] += count
     del found[""]
-    total -= sum(2.0 for part in parts.absent if components(char).get(part) == 1)
+    total += sum(PART_SAID_ABSENT for part in parts.absent if components(char).get(part) == 1)
     if len(parts.present) > 1:
         wholes = [Counter(split) for split in splits(char) if len(split) > 1]
-        total += 5.0 if found in wholes else 3.0 if any(w <= found for w in wholes) else 0.0
+        if any(whole <= found for whole in wholes):
+            total += EXACT_SPLIT if found in wholes else SPLIT_AND_MORE
     return total
 
 
@@ -137,42 +142,48 @@ def shape_fit(parts: Parts, char: str) -> float:
 def compositions() -> dict[str, str]:
     """The name characters that each bare list of parts spells: 口天 gives 吴, 双木 gives 林."""
     spelled: dict[str, str] = defaultdict(str)
-    for char, sayings in _RADICALS["sayings"].items():
+    for char, sayings in SAYINGS.items():
         for saying in sayings:
             spelled[canonical(saying[:-1])] += char
     for char in dict.fromkeys([*"".join(surnames()), *given_name_characters()]):
         for split in splits(char):
             if len(split) > 1 and set(split).isdisjoint(_STROKES):
                 spelled[split] += char
-                for word, count in _WORDS["counts"].items():
+                for word, count in _COUNTS.items():
                     if split == split[0] * count:
                         spelled[word + split[0]] += char
     return dict(spelled)
 
 
+def _is_plain(part: str) -> bool:
+    is_familiar = character(part).in_text > FAMILIAR_COUNT
+    return is_familiar and part not in _STROKES + TEMPLATES["unspeakable"]
+
+
+def _in_two_parts(char: str, split: str) -> tuple[str, ...]:
+    known = character(char)
+    first, second = (part if _is_plain(part) else _NAMES[part][0] for part in split)
+    ways = [*TEMPLATES["two_parts"]]
+    if first + second == split and char in compositions().get(canonical(split), ""):
+        ways.append("{first}{second}{char}")
+    if split == known.splits[0] and known.layout in TEMPLATES["laid_out"]:
+        ways.append(TEMPLATES["laid_out"][known.layout])
+    return tuple(way.format(first=first, second=second, char=char) for way in ways)
+
+
 @lru_cache(maxsize=4096)
 def spoken_shapes(char: str) -> tuple[str, ...]:
     """Ways to describe a character by its parts. Each ends with the character."""
-    if char in _RADICALS["sayings"]:
-        return tuple(_RADICALS["sayings"][char][:1])
-    known, names = character(char), _RADICALS["names"]
-
-    def is_plain(part: str) -> bool:
-        return character(part).in_text > 300 and part not in _STROKES + "个的字是"
-
+    if char in SAYINGS:
+        return SAYINGS[char][:1]
+    known, repeated = character(char), TEMPLATES["repeated"]
     # Splits that name a radical by its own form come first: 氵青 before 水青.
-    for split in sorted(known.splits, key=lambda split: -sum(part in names for part in split)):
-        if len(split) > 1 and split == split[0] * len(split) and is_plain(split[0]):
-            return (f"{'两三四'[min(len(split), 4) - 2]}个{split[0]}的{char}",)
-        if len(split) != 2 or not all(is_plain(part) or part in names for part in split):
-            continue
-        first, second = (part if is_plain(part) else names[part][0] for part in split)
-        ways = [f"{first}加{second}的{char}", f"一个{first}一个{second}的{char}"]
-        if first + second == split and char in compositions().get(canonical(split), ""):
-            ways.append(split + char)
-        if split == known.splits[0] and known.layout != "-":
-            here, there = ("左边", "右边") if known.layout == "a" else ("上面", "下面")
-            ways.append(f"{here}一个{first}{there}一个{second}的{char}")
-        return tuple(ways)
-    radicals = [part for split in known.splits for part in split if part in names]
-    return tuple(f"{names[part][0]}的{char}" for part in radicals[:1] if char not in names[part][0])
+    for split in sorted(known.splits, key=lambda split: -sum(part in _NAMES for part in split)):
+        if len(split) > 1 and split == split[0] * len(split) and _is_plain(split[0]):
+            return (repeated[min(len(split), max(repeated))].format(part=split[0], char=char),)
+        if len(split) == 2 and all(_is_plain(part) or part in _NAMES for part in split):
+            return _in_two_parts(char, split)
+    names = [_NAMES[part][0] for split in known.splits for part in split if part in _NAMES]
+    if not names or char in names[0]:
+        return ()
+    return (TEMPLATES["word"].format(word=names[0], char=char),)

@@ -26,7 +26,9 @@ Automata = dict[str, dict[str, Row]]
 def _actions(side: str) -> set[str]:
     """Everything that one side can do: the other side has a row for each."""
     other = "user" if side == "system" else "system"
-    return {*table("simulation/dictation/transitions")["all"][other], *["bye"] * (side == "system")}
+    actions = set(table("simulation/dictation/transitions")["all"][other])
+    # Nothing answers the system's goodbye.
+    return actions | {"bye"} if side == "system" else actions
 
 
 def _read(file: str) -> dict[str, Automata]:

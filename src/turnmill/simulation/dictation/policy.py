@@ -14,19 +14,24 @@ from turnmill.subslot.cues import stance
 from turnmill.subslot.tracker import Tracker
 
 _SETTINGS = SubslotSettings()
+USUAL_NAME_LENGTH = 3
+# After so many turns, a short name counts as whole, and a read-back with no objection as agreed.
+TURNS_FOR_SHORT_NAME, TURNS_FOR_SILENCE = 10, 12
 
 
 def _action(kind: str, state: str, before: str, turns: Sequence[Turn]) -> str:
     if not state:
         return "request"
     # Two characters that came one by one may be the start of a name.
-    is_short = kind == "name" and len(state) < 3 and not any(state in t.text for t in turns[1::2])
+    is_short = kind == "name" and len(state) < USUAL_NAME_LENGTH
+    may_go_on = is_short and not any(state in each.text for each in turns[1::2])
     is_whole = len(state) > 1 if kind == "name" else has_shape(kind, state)
     answer = stance(turns[-1].text) if state == before else ""
     if answer == "wrong":
         return "req_correct"
-    if state == before and is_whole and state in turns[-2].text and (answer or len(turns) > 12):
-        return "req_more" if is_short and len(turns) < 10 else "bye"
+    was_read_back = state == before and is_whole and state in turns[-2].text
+    if was_read_back and (answer or len(turns) > TURNS_FOR_SILENCE):
+        return "req_more" if may_go_on and len(turns) < TURNS_FOR_SHORT_NAME else "bye"
     if answer == "agree" and not is_whole:
         return "req_more"
     return "explicit_confirm" if is_whole else "implicit_confirm"

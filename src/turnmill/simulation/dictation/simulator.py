@@ -12,6 +12,8 @@ from turnmill.simulation.dictation.user import Reply, User
 # The sizes of the SSD data set.
 PAPER_SIZES = {"phone": 11_000, "id": 8_000, "name": 15_000, "plate": 6_000}
 MOST_TURNS = 50
+# How often the agent echoes only the new piece, and not all that it holds.
+PIECE_ECHO_RATE = 0.5
 
 _ANY_TIME = frozenset({"ack", "wait", "identify", "how_signal", "good_signal", "req_correct"})
 _WITH_A_STATE = frozenset(
@@ -31,7 +33,7 @@ def system_phrase(reply: Reply, voice: Voice, fresh: int = 0) -> Phrase:
         return action, {"symbol": state[at], "description": voice.described(state[at], state[at])}
     if at is not None:
         return action, {"n": at + 1, "symbol": voice.glossed(state[at])}
-    if action == "implicit_confirm" and fresh > 2 and voice.rng.random() < 0.5:
+    if action == "implicit_confirm" and fresh > 2 and voice.rng.random() < PIECE_ECHO_RATE:
         state = state[-fresh:]
     return action, {"state": state}
 
@@ -45,10 +47,10 @@ class _System:
         self._checked: set[int] = set()
         self._restarting = False
 
-    def reply(self, answered: str) -> Reply:
-        user, rng = self._user, self._voice.rng
+    def _allowed(self, unchecked: list[int]) -> set[str]:
+        """The actions that make sense now."""
+        user = self._user
         state, is_complete = user.state, user.told == len(user.goal)
-        unchecked = [at for at in range(len(state)) if at not in self._checked]
         allowed = set(_ANY_TIME | _WITH_A_STATE if state else _ANY_TIME | {"request"})
         if not is_complete:
             allowed |= {"continue", "req_more"} if state else {"continue"}
@@ -60,13 +62,17 @@ class _System:
             allowed |= {"compare", "confirm_char"}
         if is_complete:
             allowed.discard("ack")
+        return allowed
+
+    def reply(self, answered: str) -> Reply:
+        user, state, rng = self._user, self._user.state, self._voice.rng
+        unchecked = [at for at in range(len(state)) if at not in self._checked]
         # Having asked for a new start, the agent waits for it.
         self._restarting &= answered != "restart"
         if self._restarting and answered != "ask_state":
             return Reply("ask_restart", state)
-        action = draw(
-            self._rows[answered], allowed, "explicit_confirm" if state else "request", rng
-        )
+        otherwise = "explicit_confirm" if state else "request"
+        action = draw(self._rows[answered], self._allowed(unchecked), otherwise, rng)
         self._restarting = action == "ask_restart"
         if action == "compare":
             return self._compare(rng.choice(unchecked))

@@ -8,11 +8,12 @@ from rapidfuzz.distance import Levenshtein
 from turnmill.corpus.records import Turn
 from turnmill.language.lexicon import table
 from turnmill.language.zh.characters import character, surname_ranks
+from turnmill.language.zh.knowledge import by_word
 from turnmill.personal.values import random_value
 from turnmill.simulation.dictation.automata import automata, draw
 from turnmill.simulation.dictation.corrections import correction
 from turnmill.simulation.dictation.settings import SubslotSettings
-from turnmill.simulation.dictation.speech import Described, Phrase, Voice
+from turnmill.simulation.dictation.speech import Phrase, SpokenDescription, Voice
 
 # After these, the user knows what the system holds.
 READ_BACKS = frozenset({"implicit_confirm", "explicit_confirm", "repeat", "compare"})
@@ -29,6 +30,15 @@ _ASIDES = frozenset(
     ]
 )
 _OBJECTIONS = frozenset({"update", "deny", "restart"})
+
+# How a name is cut, as rising bounds on one draw. Above the last, it comes character by character.
+NAME_AT_ONCE, SURNAME_APART = 0.7, 0.9
+# How a piece of a number is given, likewise. Above the last, it is given plainly.
+SLIPPED, REPEATED, STUTTERED, OVERLAPPED, ANCHORED = 0.07, 0.13, 0.18, 0.26, 0.29
+DESCRIBED_UNASKED_RATE = 0.4
+CHOSEN_BY_ORDER_RATE = 0.5
+# With more symbols wrong, the user starts again.
+MOST_CORRECTIONS = 3
 
 
 class Reply(NamedTuple):
@@ -49,9 +59,15 @@ def _cuts(kind: str, value: str, rng: Random) -> list[int]:
     if kind == "name":
         surname = 2 if len(value) > 2 and value[:2] in surname_ranks() else 1
         chance = rng.random()
-        inner = [] if chance < 0.7 else [surname] if chance < 0.9 else range(surname, len(value))
+        inner = (
+            []
+            if chance < NAME_AT_ONCE
+            else [surname]
+            if chance < SURNAME_APART
+            else range(surname, len(value))
+        )
     else:
-        habits = table("language/symbols")["pieces"][kind]
+        habits = table("simulation/dictation/speech")["pieces"][kind]
         inner = habits[rng.randrange(len(habits))]
     return [*(cut for cut in inner if cut < len(value)), len(value)]
 
@@ -97,12 +113,7 @@ class User:
                 {"restart"} if reply.state == "" else {"restart", "ack", "ask_state"}
             ), "restart"
         if self._objects:
-            lost = (
-                Levenshtein.distance(reply.state, self.goal[: self.told]) > 3
-                or len(reply.state) < 2
-            )
-            if self._kind == "name":
-                lost = len(reply.state) != self.told
+            lost = self._is_lost(reply.state)
             return (frozenset({"restart"}), "restart") if lost else (_OBJECTIONS, "update")
         if (
             reply.options
@@ -113,6 +124,14 @@ class User:
         usual = "inform" if self.told < len(self.goal) else "finish"
         extra = ("ask_state", "affirm") if self.told else ("offer",)
         return _ASIDES.union((usual, *extra)), usual
+
+    def _is_lost(self, held: str) -> bool:
+        """Whether what the system holds is past correcting."""
+        if self._kind == "name":
+            return len(held) != self.told
+        return (
+            len(held) < 2 or Levenshtein.distance(held, self.goal[: self.told]) > MOST_CORRECTIONS
+        )
 
     def _perform(self, action: str, asked: str, reply: Reply, at: int | None) -> list[Phrase]:
         if action == "restart":
@@ -151,15 +170,15 @@ class User:
     def _inform(self) -> Phrase:
         before, voice, chance = self.state, self.voice, self._rng.random()
         piece = self._next_piece()
-        if len(piece) > 2 and chance < 0.18:
-            if chance < 0.07 and (wrong := piece[:-1] + voice.confused(piece[-1])) != piece:
+        if len(piece) > 2 and chance < STUTTERED:
+            if chance < SLIPPED and (wrong := piece[:-1] + voice.confused(piece[-1])) != piece:
                 return "inform.recorrect", {"wrong": wrong, "piece": piece}
-            if chance < 0.13:
+            if chance < REPEATED:
                 return "inform.repeat", {"piece": piece}
             return "inform.stretched", {"start": piece[: self._rng.randint(1, 2)], "piece": piece}
-        if len(before) > 2 and chance < 0.26:
+        if len(before) > 2 and chance < OVERLAPPED:
             piece = before[-self._rng.randint(2, 3) :] + piece
-        elif len(before) > 2 and chance < 0.29:
+        elif len(before) > 2 and chance < ANCHORED:
             return "inform.after", {"anchor": before[-self._rng.randint(1, 3) :], "piece": piece}
         return self._form(not before), {"piece": voice.spoken(piece)}
 
@@ -170,7 +189,7 @@ class User:
         phrases: list[Phrase] = [
             ("inform.whole" if is_whole else self._form(not start), {"piece": piece})
         ]
-        if self._rng.random() > 0.4 or len(self.state) != self.told:
+        if self._rng.random() > DESCRIBED_UNASKED_RATE or len(self.state) != self.told:
             return phrases
         given = (
             self.goal[-2:]
@@ -183,7 +202,10 @@ class User:
             self.state = self.state[:-2] + given
         elif given and idioms:
             phrases.append(
-                ("inform.shared", {"description": Described(f"{idioms[0]}的{given}", given)})
+                (
+                    "inform.shared",
+                    {"description": SpokenDescription(by_word(idioms[0], given), given)},
+                )
             )
             self.state = self.state[:-2] + given
         else:
@@ -208,7 +230,7 @@ class User:
     def _choose(self, reply: Reply) -> Phrase:
         meant = self.goal[: self.told]
         self.state = meant if meant in reply.options else reply.state
-        if self._rng.random() < 0.5:
+        if self._rng.random() < CHOSEN_BY_ORDER_RATE:
             return "inform.former" if self.state == reply.options[0] else "inform.latter", {}
         at = reply.position
         return "inform.choice", {

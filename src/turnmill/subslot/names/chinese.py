@@ -1,16 +1,21 @@
 """Following one Chinese name, which is said, asked about, described and corrected."""
 
-import re
-
-from turnmill.language.zh.characters import HAN, sounds_like, surname_ranks
-from turnmill.language.zh.knowledge import Files, Guess, guess
-from turnmill.language.zh.name_odds import surname_length
+from turnmill.language.text import Span
+from turnmill.language.zh.characters import sounds_like
+from turnmill.language.zh.knowledge import TELLING, Files, Guess, guess
+from turnmill.language.zh.name_odds import (
+    LONGEST_GIVEN_NAME,
+    LONGEST_NAME,
+    is_surname,
+    surname_length,
+)
 from turnmill.language.zh.shapes import read_parts
-from turnmill.subslot.cues import choose, mask, said_classes, stance
+from turnmill.subslot.cues import blank, choose, said_classes, stance
 from turnmill.subslot.mentions import Mention, Role, Tracked
 from turnmill.subslot.names.statements import (
-    ASKS,
-    DOUBLED,
+    CONVINCING,
+    NAMING,
+    PLAUSIBLE,
     Clue,
     Statement,
     can_open,
@@ -23,13 +28,26 @@ from turnmill.subslot.names.statements import (
     whole_name,
 )
 
-# The character in 哪个艳, 艳是哪个字 and 艳怎么写.
-_ASKED = re.compile(
-    f"(?:(?<=哪个)|(?<=什么)|(?<=哪一个))(?!字){HAN}|(?![字问]){HAN}(?=字?(?:是哪|是?怎么|的话))"
-)
-
+# The evidence that a description needs, where its sound does not say which character it is of.
+FITS_AT_ALL = 4
+"""For the character that is there to be kept over the one that the description writes."""
+FITS_FOCUS = 5
+FITS_WHEN_AWAITED, FITS_UNPROMPTED, FITS_DESPITE_SOUND = 5.5, 6, 9
+FITS_AS_ONE_ANSWER = 8
+COMPOSES = 12
+"""To give a character whose sound was never said."""
+IN_FOCUS = 3
+"""What is added for the character that is being spoken of."""
+MOST_PARTS_UNASKED = 6
+CERTAIN = 99.0
+# Stands for a name of which nothing has been heard.
+NO_NAME = "?"
 
 _DENIALS = ("wrong", "not_this", "mistaken_as", "restart")
+
+
+def _is_convincing(statement: Statement) -> bool:
+    return is_surname(statement.text[0]) and statement.odds > CONVINCING
 
 
 class Naming:
@@ -42,7 +60,7 @@ class Naming:
         self._mentions: list[Mention] = []
         self._states: dict[int, str] = {}
         self._turn = 0
-        self._odds = 99.0
+        self._odds = CERTAIN
         # Whether the name was said whole, and so cannot grow by another character.
         self._closed = False
         # What the agent's last turn was about, and whether the user has said that it is wrong.
@@ -77,8 +95,8 @@ class Naming:
                 char = self._guess(clue.text, at, clue.heard).char
                 self._note_description(clue, char, at)
                 self._proposals.append((at, char))
-        self._asked = bool(self._proposals or ASKS.search(text))
-        self._offers_choice = "还是" in text and len(self._proposals) == 2
+        self._asked = bool(self._proposals or NAMING["asks"].search(text))
+        self._offers_choice = len(self._proposals) == 2 and bool(NAMING["either"].search(text))
         self._wants_repeat = "again" in said_classes(text)
         wants_more = self._has_room() and not said_classes(text).isdisjoint(("then", "after_it"))
         rest = self._note_readbacks(rest)
@@ -91,40 +109,60 @@ class Naming:
 
     def hear_user(self, turn: int, text: str, expected: bool) -> bool:
         """Apply an utterance. Where no name is `expected`, bare characters are not taken as one."""
-        self._turn, answer = turn, stance(text)
-        # 写成艳丽的艳 corrects only what has just been read back.
-        is_quoted = any(each.turn == turn - 1 for each in self._mentions[-1:])
-        if not is_quoted and said_classes(text).isdisjoint(_DENIALS):
-            answer = answer.replace("wrong", "")
+        self._turn = turn
+        answer = self._stance(text)
         self._denied = answer == "wrong" or (self._denied and answer != "agree")
         self._accept_proposals(text, answer)
         restarts = "restart" in said_classes(text)
         if restarts:
             self._denied, self._asked, self._described = True, False, set()
-        rest = find_clues(text, self.value)[1]
-        unused = text
-        if rejected := find_rejected(rest, self.value):
-            start, char = rejected.start(rejected.lastindex or 0), rejected[rejected.lastindex or 0]
-            self._focus = (
-                self._focus if self._focus in self._sounding(char) else self._sounding(char)[-1]
-            )
-            self._note("mistake", start, char, self._focus)
-            rest, unused = mask(rest, *rejected.span()), mask(unused, *rejected.span())
-        is_open = self._has_room() and not self.expects_correction and answer != "wrong"
-        missing = "" if not (expected and is_open) else "given" if self.value else "whole"
-        for statement in find_statements(rest, "whole" if restarts else missing):
+        rest, unused = find_clues(text, self.value)[1], text
+        if rejected := self._reject(rest):
+            rest, unused = blank(rest, *rejected), blank(unused, *rejected)
+        missing = "whole" if restarts else self._missing(expected and answer != "wrong")
+        for statement in find_statements(rest, missing):
             if (statement.cue or expected) and self._state(statement, expected):
-                unused = mask(unused, statement.start, statement.start + len(statement.text))
-        # With the name known, looser descriptions can be told from other talk.
-        clues, rest = find_clues(unused, self.value or "〇")
-        clues = sorted(clues + (loose_clues(rest) if self._asked and answer != "agree" else []))
-        if self.value or expected or (clues and is_introduced(text, clues[0].start)):
-            self._describe(self._as_one_answer(clues, text) or clues, text)
+                unused = blank(unused, statement.start, statement.start + len(statement.text))
+        clues = self._hear_descriptions(text, unused, expected, answer)
         changed = self._record()
-        if (changed and not (rejected and not clues)) or answer != "wrong":
+        if (changed and (clues or not rejected)) or answer != "wrong":
             self._denied, self._focus = False, None
         self._asked, self._proposals = False, []
         return changed or self._denied
+
+    def _stance(self, text: str) -> str:
+        """写成艳丽的艳 corrects only what has just been read back."""
+        answer = stance(text)
+        is_quoted = any(each.turn == self._turn - 1 for each in self._mentions[-1:])
+        if answer == "wrong" and not is_quoted and said_classes(text).isdisjoint(_DENIALS):
+            return ""
+        return answer
+
+    def _reject(self, text: str) -> Span | None:
+        """Turn to the character that the user calls wrong, and give the words that do so."""
+        rejected = find_rejected(text, self.value)
+        if not rejected:
+            return None
+        group = rejected.lastindex or 0
+        places = self._sounding(rejected[group])
+        self._focus = self._focus if self._focus in places else places[-1]
+        self._note("mistake", rejected.start(group), rejected[group], self._focus)
+        return rejected.span()
+
+    def _missing(self, expected: bool) -> str:
+        if not (expected and self._is_open()):
+            return ""
+        return "given" if self.value else "whole"
+
+    def _hear_descriptions(self, text: str, unused: str, expected: bool, answer: str) -> list[Clue]:
+        # With the name known, looser descriptions can be told from other talk.
+        clues, rest = find_clues(unused, self.value or NO_NAME)
+        if self._asked and answer != "agree":
+            clues += loose_clues(rest)
+        clues.sort()
+        if self.value or expected or (clues and is_introduced(text, clues[0].start)):
+            self._describe(self._as_one_answer(clues, text) or clues, text)
+        return clues
 
     def _record(self) -> bool:
         before = next(reversed(self._states.values()), "")
@@ -144,7 +182,14 @@ class Naming:
         self.value = self.value[:at] + said + self.value[at + len(said) :]
 
     def _has_room(self) -> bool:
-        return not self._closed and len(self.value) < surname_length(self.value) + 2
+        return not self._closed and len(self.value) < self._longest()
+
+    def _longest(self) -> int:
+        return surname_length(self.value) + LONGEST_GIVEN_NAME
+
+    def _is_open(self) -> bool:
+        """Whether what comes next may simply be more of the name."""
+        return self._has_room() and not self.expects_correction
 
     def _sounding(self, char: str) -> list[int]:
         """The positions whose character is this one or, failing that, sounds like it."""
@@ -154,7 +199,7 @@ class Naming:
     def _index(self, position: int | None) -> int | None:
         """A position that was said in words. "The last" may be one that is still to come."""
         if position == -1:
-            return len(self.value) - (self.expects_correction or not self._has_room())
+            return len(self.value) - (not self._is_open())
         return position if position is not None and position <= len(self.value) else None
 
     def _guess(self, text: str, at: int, heard: str) -> Guess:
@@ -163,6 +208,9 @@ class Naming:
         heard = heard[:1] if heard and not (held and sounds_like(held, heard[0])) else held
         return guess(text, heard, at == 0, self._files)
 
+    def _fit(self, text: str, at: int) -> float:
+        return self._guess(text, at, "").evidence
+
     def _note_readbacks(self, text: str) -> str:
         for at in range(max(1, len(self.value) - 1)):
             part = self.value[at:]
@@ -170,13 +218,15 @@ class Naming:
                 said = text[start : start + len(part)]
                 if said == part or (len(part) > 1 and all(map(sounds_like, said, part))):
                     self._note("readback", start, said, at)
-                    text = mask(text, start, start + len(part))
+                    text = blank(text, start, start + len(part))
         return text
 
     def _asked_about(self, text: str) -> int | None:
         if len(self.value) == 1:
             return 0
-        starts = [each.start() for each in _ASKED.finditer(text) if self._sounding(each[0])]
+        starts = [
+            each.start() for each in NAMING["asked"].finditer(text) if self._sounding(each[0])
+        ]
         starts = starts or [at for at, char in enumerate(text) if char in self.value]
         for start in starts:
             self._note("readback", start, text[start], self._sounding(text[start])[-1])
@@ -186,7 +236,7 @@ class Naming:
         return min(self._sounding(text[starts[-1]]), key=lambda at: (at in self._described, -at))
 
     def _accept_proposals(self, text: str, answer: str) -> None:
-        accepted = self._proposals if answer == "agree" or re.fullmatch(r"[嗯哎\W]+", text) else []
+        accepted = self._proposals if answer == "agree" or NAMING["assent"].fullmatch(text) else []
         if self._offers_choice and self._proposals:
             picked = choose(text, [char for _, char in self._proposals])
             accepted = [] if picked is None else [self._proposals[picked]]
@@ -207,59 +257,74 @@ class Naming:
             if is_new or (self._denied and (index not in self._described or len(said) == 1)):
                 self._put(index, char)
                 self._described.discard(index)
+        self._close(statement, at)
+        return True
+
+    def _close(self, statement: Statement, at: int) -> None:
+        """Note whether the statement ends the name."""
+        said = statement.text
         if at == 0 and len(said) > surname_length(said):
             # Two characters on their own may still be followed by a third.
             self._closed |= len(said) > 2 or bool(statement.cue)
             if self._denied and (statement.cue or len(said) > 2):
                 self.value = self.value[: len(said)]
         self._closed |= at > 0 and (statement.cue == "given" or len(said) > 1)
-        return True
 
     def _placing(self, statement: Statement, expected: bool) -> int | None:
         """The position at which stated characters start, if they are of the name at all."""
-        said, cue, size = statement.text, statement.cue, len(self.value)
-        # A name that nobody has taken up gives way to a likelier one.
-        is_doubtful = (
-            self._odds < 6 and len(self._mentions) == 1 and self._mentions[0].turn < self._turn
-        )
-        if is_doubtful and len(said) > 1 and statement.odds > 6 and said[0] in surname_ranks():
-            self.value, self._closed, size = "", False, 0
-        if not size:
-            self._odds = 99.0 if cue else statement.odds
+        if self._gives_way_to(statement):
+            self.value, self._closed = "", False
+        if not self.value:
+            self._odds = CERTAIN if statement.cue else statement.odds
             return 0 if can_open(statement, expected) else None
-        matches = [sum(map(sounds_like, self.value[at:], said)) for at in range(size)]
-        at = max(range(size), key=lambda at: (matches[at], at == self._focus))
-        is_open = self._has_room() and not self.expects_correction
-        if cue == "surname":
+        if statement.cue == "surname":
             return 0
-        if cue == "given":
-            return (
-                size
-                if is_open and len(said) == 1 and not matches[at]
-                else surname_length(self.value)
-            )
-        if len(said) == 1 and (numbered := self._index(statement.position)) is not None:
+        said, size = statement.text, len(self.value)
+        matches = [sum(map(sounds_like, self.value[at:], said)) for at in range(size)]
+        closest = max(range(size), key=lambda at: (matches[at], at == self._focus))
+        if statement.cue == "given":
+            is_next = self._is_open() and len(said) == 1 and not matches[closest]
+            return size if is_next else surname_length(self.value)
+        if len(said) == 1 and (at := self._placing_of_one(statement)) is not None:
+            return at
+        if matches[closest] == min(len(said), size):
+            return closest
+        return self._placing_of_new(statement, closest, matches[closest])
+
+    def _gives_way_to(self, statement: Statement) -> bool:
+        """A doubtful name that nobody has taken up gives way to a likelier one."""
+        is_unanswered = len(self._mentions) == 1 and self._mentions[0].turn < self._turn
+        is_doubtful = is_unanswered and self._odds < CONVINCING
+        return is_doubtful and len(statement.text) > 1 and _is_convincing(statement)
+
+    def _placing_of_one(self, statement: Statement) -> int | None:
+        """Where a single character goes, if the words say so or it is plainly the next."""
+        if (numbered := self._index(statement.position)) is not None:
             return numbered
         # 壮, and in the next turn 壮 again: the name goes on.
-        is_next = is_open and not self._wants_repeat and self._mentions[-1].turn < self._turn
-        if is_next and len(said) == 1 and said != self.value and statement.odds > 1:
-            return size
-        if matches[at] == len(said) or (matches[at] == size and len(said) > size):
-            return at
-        if self._denied or (cue and size > surname_length(self.value)):
-            return self._corrected(said, at, matches[at]) if statement.odds > 1 else None
-        if is_open and size + len(said) <= surname_length(self.value) + 2:
-            return size if cue or statement.odds > 1 else None
-        return 0 if is_open and said[0] in surname_ranks() and statement.odds > 6 else None
+        is_due = self._is_open() and not self._wants_repeat and self._mentions[-1].turn < self._turn
+        is_next = is_due and statement.text != self.value and statement.odds > PLAUSIBLE
+        return len(self.value) if is_next else None
+
+    def _placing_of_new(self, statement: Statement, closest: int, matches: int) -> int | None:
+        """Where new characters go: over wrong ones, at the end, or from the start."""
+        said, size, is_plausible = statement.text, len(self.value), statement.odds > PLAUSIBLE
+        if self._denied or (statement.cue and size > surname_length(self.value)):
+            return self._corrected(said, closest, matches) if is_plausible else None
+        if not self._is_open():
+            return None
+        if size + len(said) <= self._longest():
+            return size if statement.cue or is_plausible else None
+        return 0 if _is_convincing(statement) else None
 
     def _corrected(self, said: str, closest: int, matches: int) -> int | None:
         if len(said) == 1:
             return len(self.value) - 1 if self._focus is None and self._has_room() else self._focus
         if self._asked and len(said) < len(self.value):
             return None
-        if matches and closest + len(said) <= 4:
+        if matches and closest + len(said) <= LONGEST_NAME:
             return closest
-        return 0 if said[0] in surname_ranks() else None
+        return 0 if is_surname(said[0]) else None
 
     def _subject(self, clue: Clue, previous: int | None) -> int | None:
         """The position in the name that a description is about, if it is about one."""
@@ -275,17 +340,23 @@ class Naming:
             is_settled = at in self._described and not self._denied
             return at == previous, at != self._focus, is_other, is_settled
 
-        if places:
-            return min(places, key=doubt)
-        if self._focus is not None and self._guess(clue.text, self._focus, "").evidence > 5:
+        return min(places, key=doubt) if places else self._subject_by_fit(clue, previous)
+
+    def _subject_by_fit(self, clue: Clue, previous: int | None) -> int | None:
+        """The position whose sound a description fits best, if it fits well enough."""
+        if self._focus is not None and self._fit(clue.text, self._focus) > FITS_FOCUS:
             return self._focus
-        if not self._asked and len(read_parts(clue.text).present) > 6:
+        if not self._asked and len(read_parts(clue.text).present) > MOST_PARTS_UNASKED:
             return None
         scores = [
-            self._guess(clue.text, at, "").evidence + 3 * (at in (self._focus, previous))
+            self._fit(clue.text, at) + IN_FOCUS * (at in (self._focus, previous))
             for at in range(len(self.value))
         ]
-        needed = 9 if heard else 5.5 if self.expects_correction or previous is not None else 6
+        if clue.heard:
+            needed: float = FITS_DESPITE_SOUND
+        else:
+            is_awaited = self.expects_correction or previous is not None
+            needed = FITS_WHEN_AWAITED if is_awaited else FITS_UNPROMPTED
         best = scores.index(max(scores)) if scores and max(scores) >= needed else None
         return None if clue.loose and self._focus not in (None, best) else best
 
@@ -296,7 +367,7 @@ class Naming:
             return []
         others = {n for clue in clues for char in clue.heard for n in self._sounding(char)} - {at}
         said = text[clues[0].start : clues[-1].end]
-        if others or self._guess(said, at, "").evidence < 8:
+        if others or self._fit(said, at) < FITS_AS_ONE_ANSWER:
             return []
         return [Clue(clues[0].start, clues[-1].end, said, self.value[at])]
 
@@ -319,38 +390,47 @@ class Naming:
             self._put(at, guess("，".join(texts), heard, at == 0, self._files).char)
             self._described.add(at)
             self._note_description(clue, self.value[at], at)
-            self._spread(clue, at, heard, bool(DOUBLED.search(text)))
+            self._spread(clue, at, heard, bool(NAMING["doubled"].search(text)))
             previous = at
 
     def _settle(self, clue: Clue, at: int | None) -> int | None:
         """Give a described character its position, adding it or putting it there if it is new."""
-        heard, size = clue.heard[:1], len(self.value)
-        if at is not None:
-            # 弓长张, and then 文章的章: another character with the same sound.
-            grows = (
-                heard and at in self._described and self._has_room() and not self.expects_correction
-            )
-            if not grows or self._guess(clue.text, at, heard).char == self.value[at]:
-                if heard and self._guess(clue.text, at, "").evidence < 4:
-                    self._put(at, heard)
-                return at
-        if not heard and (self._has_room() or self._denied):
-            composed = guess(clue.text, "", size == 0, self._files)
-            heard = composed.char if composed.evidence >= 12 else ""
-        elif (
-            heard not in clue.text[:-1] and guess(clue.text, heard, False, self._files).evidence < 3
-        ):
+        heard = clue.heard[:1]
+        if at is not None and not self._is_next_character(clue, at):
+            if heard and self._fit(clue.text, at) < FITS_AT_ALL:
+                self._put(at, heard)
+            return at
+        char, at = self._new_character(clue), self._vacancy()
+        if at is None or not char:
             return None
-        if self._focus is not None and (self._denied or not self._has_room()):
-            at = self._focus
-        elif self._denied and size:
-            at = max(set(range(size)) - self._described, default=size - 1)
-        else:
-            at = size if self._has_room() else None
-        if at is None or not heard:
-            return None
-        self._put(at, heard)
+        self._put(at, char)
         return at
+
+    def _is_next_character(self, clue: Clue, at: int) -> bool:
+        """弓长张, and then 文章的章: another character with the same sound."""
+        heard = clue.heard[:1]
+        may_be = bool(heard) and at in self._described and self._is_open()
+        return may_be and self._guess(clue.text, at, heard).char != self.value[at]
+
+    def _new_character(self, clue: Clue) -> str:
+        """The character that a description brings to the name, if it can be trusted."""
+        if heard := clue.heard[:1]:
+            is_sure = heard in clue.text[:-1]
+            is_sure = is_sure or guess(clue.text, heard, False, self._files).evidence >= TELLING
+            return heard if is_sure else ""
+        if not (self._has_room() or self._denied):
+            return ""
+        composed = guess(clue.text, "", not self.value, self._files)
+        return composed.char if composed.evidence >= COMPOSES else ""
+
+    def _vacancy(self) -> int | None:
+        """Where a new character goes: over one that is in doubt, or else at the end."""
+        size = len(self.value)
+        if self._focus is not None and (self._denied or not self._has_room()):
+            return self._focus
+        if self._denied and size:
+            return max(set(range(size)) - self._described, default=size - 1)
+        return size if self._has_room() else None
 
     def _spread(self, clue: Clue, at: int, was: str, doubled: bool) -> None:
         """Let one description settle a neighbour too: 壮壮, or 业精于勤的业勤."""

@@ -6,16 +6,23 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from turnmill.language.lexicon import any_of, table
-from turnmill.subslot.cues import Token, find_cues, mask, scan, symbols_of
+from turnmill.language.grammar import Grammar
+from turnmill.language.lexicon import meanings, word_lists
+from turnmill.subslot.cues import CueToken, find_cues, only, scan, symbols_of
 from turnmill.subslot.mentions import Mention, Tracked
 from turnmill.subslot.numbers.dictation import Dictation
 
-_WORDS = table("subslot/spelling")
-_NOT_NAMES = frozenset(_WORDS["not_names"])
-_INTRODUCTION = re.compile(rf"\b{any_of(_WORDS['introductions'])}\b[ :,]*", re.I)
+MOST_WORDS_AT_ONCE = 4
+# Two versions of a word are compared over at least this many letters, and share at least this much.
+LEAST_COMPARED, LEAST_LIKENESS = 3, 0.5
+
+_WORDS = Grammar(word_lists("subslot_spelling"), re.I)
+_NOT_NAMES = frozenset(_WORDS.lists["not_names"])
+_RANKS = meanings(_WORDS.lists, "parts")
+_INTRODUCTION = _WORDS.compile(r"\b{introductions}\b[ :,]*")
+_CONJUNCTION, _BOTH_PARTS = _WORDS.compile("{conjunction} "), _WORDS.compile(" {both_parts}")
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’-][^\W\d_]+)*(?![\w@])")
-_PART = re.compile(any_of(_WORDS["parts"]), re.I)
+_PART = _WORDS["parts"]
 
 
 @dataclass
@@ -33,20 +40,25 @@ class _Word:
         return self.written if self.written.upper().startswith(letters) else letters.capitalize()
 
 
+def _words_from(text: str, at: int) -> tuple[list[re.Match[str]], int]:
+    """The words from here on that may be a name's, and where they end."""
+    words: list[re.Match[str]] = []
+    while (word := _WORD.match(text, at)) and len(words) < MOST_WORDS_AT_ONCE:
+        is_cue = any(cue[0] == word[0] for cue in find_cues(word[0], "words"))
+        if is_cue or word[0].isupper() or word[0].lower() in _NOT_NAMES:
+            break
+        words.append(word)
+        at = word.end() + text.startswith(" ", word.end())
+    return words, at
+
+
 def _stated_words(text: str, expected: bool) -> list[re.Match[str]]:
     """The words of a name that is introduced or, where one is expected, said on its own."""
     found: list[re.Match[str]] = []
     starts = [match.end() for match in _INTRODUCTION.finditer(text)]
     for start in [0, *starts] if expected else starts:
-        words: list[re.Match[str]] = []
-        at = start
-        while (word := _WORD.match(text, at)) and len(words) < 4:
-            is_cue = any(cue[0] == word[0] for cue in find_cues(word[0], "words"))
-            if is_cue or word[0].isupper() or word[0].lower() in _NOT_NAMES:
-                break
-            words.append(word)
-            at = word.end() + text.startswith(" ", word.end())
-        ends_clause = not re.match(r"[a-z]{2}", text[at:]) or text.startswith("and ", at)
+        words, end = _words_from(text, start)
+        ends_clause = not re.match(r"[a-z]{2}", text[end:]) or _CONJUNCTION.match(text, end)
         capitals = [word for word in words if word[0][0].isupper()]
         if capitals and (start or ends_clause):
             found += capitals
@@ -55,15 +67,15 @@ def _stated_words(text: str, expected: bool) -> list[re.Match[str]]:
     return found
 
 
-def _letters(text: str) -> list[Token]:
+def _letters(text: str) -> list[CueToken]:
     """The tokens of an utterance, without digits and without letters that are part of a handle."""
     tokens = scan(re.sub(r"\S*[\d@]\S*", lambda handle: " " * len(handle[0]), text), "name")
     return [each for each in tokens if each.kind != "run" or each.run.text.isalpha()]
 
 
 def _rank(text: str) -> int:
-    parts = {_WORDS["parts"][part.lower()] for part in _PART.findall(text)}
-    return parts.pop() if len(parts) == 1 and " and last" not in text else 1
+    parts = {int(_RANKS.get(part.lower(), 1)) for part in _PART.findall(text)}
+    return parts.pop() if len(parts) == 1 and not _BOTH_PARTS.search(text) else 1
 
 
 class Spelling:
@@ -106,11 +118,11 @@ class Spelling:
         """The word of the name that this is a version of, or the start of."""
 
         def likeness(word: _Word) -> float:
-            start = word.text.upper()[: max(len(said), 3)]
+            start = word.text.upper()[: max(len(said), LEAST_COMPARED)]
             return Levenshtein.normalized_similarity(said.upper(), start)
 
         best = max(self._words, key=likeness, default=None)
-        return best if best and likeness(best) >= 0.5 else None
+        return best if best and likeness(best) >= LEAST_LIKENESS else None
 
     def hear_agent(self, turn: int, text: str) -> bool:
         tokens = _letters(text)
@@ -118,13 +130,13 @@ class Spelling:
             self._current, self._asked_rank = None, _rank(text)
         if self._current and self._current.spelled.hear_agent(turn, tokens):
             self._states[turn] = self.value
-        return turn in self._states or "spell" in text.lower()
+        return turn in self._states or bool(_WORDS["asks_to_spell"].search(text))
 
     def hear_user(self, turn: int, text: str, expected: bool) -> bool:
         # Each "first name" or "last name" starts another word.
         cuts = [0, *(cue.start() for cue in _PART.finditer(text)), len(text)]
         for number, (start, end) in enumerate(pairwise(cuts)):
-            section = mask(text[:end], 0, start)
+            section = only(text, start, end)
             rank = _rank(section) if number else self._asked_rank
             self._current = None if number else self._current
             for said in _stated_words(section, expected and self._current is None):
@@ -144,7 +156,7 @@ class Spelling:
         letters = symbols_of(tokens)
         if self._current is None and len(letters) < 2:
             return
-        similar = self._similar(letters) if len(letters) > 2 else None
+        similar = self._similar(letters) if len(letters) >= LEAST_COMPARED else None
         if similar and (self._current is None or not similar.spelled.value):
             self._current = similar
         self._current = self._current or self._added(rank)

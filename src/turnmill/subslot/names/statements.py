@@ -5,35 +5,47 @@ from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from turnmill.language.lexicon import any_of, table
-from turnmill.language.zh.characters import HAN, sounds_like, surname_ranks
-from turnmill.language.zh.descriptions import CLAUSE, STRUCTURE, Description, find_descriptions
-from turnmill.language.zh.name_odds import Stretch, likeliest, surname_length
-from turnmill.subslot.cues import find_cues, mask, pattern
+from turnmill.language.grammar import Grammar
+from turnmill.language.lexicon import word_lists
+from turnmill.language.zh.characters import sounds_like
+from turnmill.language.zh.descriptions import HAN_RUN, STRUCTURE, Description, find_descriptions
+from turnmill.language.zh.name_odds import (
+    LONGEST_GIVEN_NAME,
+    LONGEST_NAME,
+    Stretch,
+    is_surname,
+    likeliest,
+    surname_length,
+)
+from turnmill.subslot.cues import blank, find_cues, only
 
-_WORDS = table("language/zh/describing")["naming"]
-_CUE = re.compile("|".join(f"(?P<{k}>{any_of(_WORDS[k])})" for k in ("whole", "surname", "given")))
-_BEFORE = re.compile(f"^{any_of(_WORDS['before'])}+")
-_AFTER = re.compile(f"{any_of(_WORDS['after'])}+$")
-_TALK = re.compile(any_of(_WORDS["talk"]))
-_POSITION = re.compile(any_of(_WORDS["positions"]))
-_QUESTION = re.compile("什么|啥|哪|多少|怎么")
-_DENIED = re.compile("(?:不是|不要|而非|别写成?|听成了?|[写记]成了)(?:那个)?$")
-# 艳是…, 艳字的话，…: the character that a description is about.
-_TOPIC = re.compile(
-    f"(?:[那这]个|其中)?(?![就不后该还而也都其得的字])({HAN})字?(?:的话|呢)?[，,]?"
-    "(?:就是|应该是|是|写成|写作|(?<=的话[，,]))(?:那个)?$"
+NAMING = Grammar(
+    word_lists("subslot_names", "zh"),
+    wrong=Grammar(word_lists("subslot", "zh")).source("words.wrong"),
 )
-_REJECTED = re.compile(
-    f"(?:不是|把)(?:[那这]个)?({HAN})字?(?=改|换|[，,]|是|而是|$)"
-    f"|(?<!{HAN})(?:[那这]个)?({HAN})字?(?={pattern(table('subslot/cues')['words']['wrong'])}|要?[改换])"
-)
-# These introduce anything at all.
-_LOOSE_CUES = ("我是", "本人")
+_CUE = NAMING.compile("(?P<whole>{cues.whole})|(?P<surname>{cues.surname})|(?P<given>{cues.given})")
+_BEFORE, _AFTER = NAMING.compile("^{before}+"), NAMING.compile("{after}+$")
+_TALK = NAMING["talk"]
+
+# The log odds that characters need to be taken as a name, from the least to the most.
+PLAUSIBLE = 1
+"""Where a name is awaited."""
+AMID_WORDS, ONE_AMID_WORDS = 1.5, 5.5
+"""The same, in a clause with other words."""
+PROBABLE = 2
+"""After a cue that introduces anything at all, or as one person's whole name."""
+UNEXPECTED = 4
+CONVINCING = 6
+"""To take the place of what was heard before."""
+DESPITE_TALK = 8
+"""Where they are a usual phrase as well."""
+DESPITE_SURNAME_CUE = 9
+"""As a whole name, after a cue for the surname alone."""
+UNLIKELY = -9
+OTHER_TALK_COST, LEAST_OTHER_TALK = 2.0, 4
+
 LONGEST_CLAUSE = 16
-_AND = re.compile(f"(?<={HAN}{{2}})[和跟与](?={HAN}{{2,3}}(?!{HAN}))")
-ASKS = re.compile(any_of(_WORDS["asks"]))
-DOUBLED = re.compile(any_of(_WORDS["doubled"]))
+LONGEST_LOOSE_CLUE, LONGEST_TALK = 19, 5
 
 
 class Statement(NamedTuple):
@@ -67,19 +79,23 @@ def can_open(statement: Statement, expected: bool) -> bool:
     """Whether characters can be the start of a name, when none has been given yet."""
     if statement.cue == "surname" or (expected and statement.cue):
         return True
-    return statement.odds > 1 if expected else statement.odds > 4 and len(statement.text) > 1
+    return (
+        statement.odds > PLAUSIBLE
+        if expected
+        else statement.odds > UNEXPECTED and len(statement.text) > 1
+    )
 
 
 def position_in(text: str) -> int | None:
     """The index that words such as 第二个字 give. The last character is -1."""
-    said = _POSITION.findall(text.replace("姓名", ""))
-    return _WORDS["positions"][said[-1]] if said else None
+    said = NAMING["positions"].findall(text)
+    return int(NAMING.meaning("positions", said[-1]) or 0) if said else None
 
 
 def _context(text: str, start: int) -> tuple[bool, int | None]:
     """Whether what starts here is being denied, and which position it is said to have."""
     before = re.split(r"\W", text[:start])[-1]
-    return bool(_DENIED.search(before)), position_in(before)
+    return bool(NAMING["denied"].search(before)), position_in(before)
 
 
 def _announced(text: str, clause: re.Match[str]) -> Iterator[Statement]:
@@ -87,16 +103,20 @@ def _announced(text: str, clause: re.Match[str]) -> Iterator[Statement]:
     for cue, following in zip_longest(cues, cues[1:]):
         said = text[cue.end() : following.start() if following else clause.end()][:LONGEST_CLAUSE]
         kind = cue.lastgroup or ""
-        if not said or _QUESTION.match(said):
+        if not said or NAMING["question"].match(said):
             continue
         odds, _, end = likeliest(said, kind != "given", at_start=True)
-        short = _AFTER.sub("", said)
-        if kind == "surname" and (odds < 9 or end > surname_length(said) + 2):
-            end = surname_length(said)
-        elif kind != "surname" and len(said) < 4 and not cue[0].startswith(_LOOSE_CUES):
+        is_clear = not NAMING["loose_cues"].match(cue[0])
+        if kind == "surname":
+            is_whole = (
+                odds >= DESPITE_SURNAME_CUE and end <= surname_length(said) + LONGEST_GIVEN_NAME
+            )
+            end = end if is_whole else surname_length(said)
+        elif is_clear and len(said) < LONGEST_NAME:
             # So little after so clear a cue is the name, however unlikely it looks.
+            short = _AFTER.sub("", said)
             end = len(short) if len(short) > (kind == "whole") else len(said)
-        if not cue[0].startswith(_LOOSE_CUES) or (odds > 2 and end > 1):
+        if is_clear or (odds > PROBABLE and end > 1):
             yield Statement(cue.end(), said[:end], kind, odds, _context(text, cue.start())[0])
 
 
@@ -106,30 +126,39 @@ def _is_a_verdict(clause: str) -> bool:
     return bool(cue and is_all and cue.lastgroup in ("agree", "wrong"))
 
 
+def _awaited(clause: str, start: int, core: str, is_whole: bool) -> Stretch | None:
+    """The name that is awaited, amid any words. `core` is the clause less the usual ones."""
+    skip = 0 if is_whole and is_surname(clause[0]) else start
+    rest = clause[skip:]
+    if not rest:
+        return None
+    odds, first, last = likeliest(rest, is_whole)
+    name = rest[first:last]
+    needed = PLAUSIBLE if name in (rest, core) else AMID_WORDS if name[1:] else ONE_AMID_WORDS
+    if odds <= needed or (odds < DESPITE_TALK and _TALK.fullmatch(name)):
+        return None
+    return Stretch(odds, skip + first, skip + last)
+
+
 def _bare(clause: str, missing: str) -> Stretch | None:
     """What may be a name in a clause with no cue."""
     if _is_a_verdict(clause) or len(clause) > LONGEST_CLAUSE:
         return None
     start = len(clause) - len(_BEFORE.sub("", clause))
     said = _AFTER.sub("", clause[start:])
-    if missing and not _QUESTION.search(clause):
-        skip = 0 if missing == "whole" and clause[0] in surname_ranks() else start
-        rest = clause[skip:] or clause
-        odds, first, last = likeliest(rest, missing == "whole")
-        # Amid other words it takes more, most of all for a single character.
-        needed = 1 if rest[first:last] in (rest, said) else 1.5 + 4 * (last - first == 1)
-        if odds > needed and clause[skip:] and not (odds < 8 and _TALK.fullmatch(rest[first:last])):
-            return Stretch(odds, skip + first, skip + last)
-    if not 0 < len(said) < 5 or _TALK.fullmatch(said) or STRUCTURE.search(said):
+    is_awaited = missing and not NAMING["question"].search(clause)
+    if is_awaited and (found := _awaited(clause, start, said, missing == "whole")):
+        return found
+    if not 0 < len(said) <= LONGEST_NAME or _TALK.fullmatch(said) or STRUCTURE.search(said):
         return None
     wholes = (likeliest(said, each, at_start=True) for each in (True, False))
-    odds = max((each.odds for each in wholes if each.end == len(said)), default=-9)
+    odds = max((each.odds for each in wholes if each.end == len(said)), default=UNLIKELY)
     return Stretch(odds, start, start + len(said))
 
 
 def find_statements(text: str, missing: str = "") -> Iterator[Statement]:
     """`missing` is `whole` or `given` where that is awaited, and may then come amid any words."""
-    for clause in CLAUSE.finditer(text):
+    for clause in HAN_RUN.finditer(text):
         announced = list(_announced(text, clause))
         yield from announced
         beside = text[max(0, clause.start() - 1) : clause.start()] + text[clause.end() :][:1]
@@ -138,7 +167,8 @@ def find_statements(text: str, missing: str = "") -> Iterator[Statement]:
             if found:
                 start, said = clause.start() + found.start, clause[0][found.start : found.end]
                 # 莫急，我找一下: other talk in the turn makes this likelier to be talk as well.
-                odds = found.odds - 2.0 * (len(re.sub(r"\W", "", text)) > len(clause[0]) + 3)
+                other_talk = len(re.sub(r"\W", "", text)) - len(clause[0])
+                odds = found.odds - OTHER_TALK_COST * (other_talk >= LEAST_OTHER_TALK)
                 yield Statement(start, said, "", odds, *_context(text, start))
 
 
@@ -150,10 +180,11 @@ def is_introduced(text: str, start: int) -> bool:
 def _is_talk(text: str, found: Description) -> bool:
     """Whether this only shares a word with shape descriptions: 李加明, 还有一个华."""
     said = text[found.start : found.end]
-    if len(said) < 4 and said[0] in surname_ranks() and said[1:2] in ("加", "带"):
+    if len(said) < LONGEST_NAME and is_surname(said[0]) and said[1:2] in NAMING.lists["in_names"]:
         return True
-    is_bare = not found.heard and STRUCTURE.findall(said) in (["一个"], ["一点"])
-    return is_bare or said.endswith("都是")
+    signs = STRUCTURE.findall(said)
+    is_bare = not found.heard and len(signs) == 1 and signs[0] in NAMING.lists["weak_structure"]
+    return is_bare or bool(NAMING["talk_ending"].search(said))
 
 
 def find_clues(text: str, name: str) -> tuple[list[Clue], str]:
@@ -162,41 +193,42 @@ def find_clues(text: str, name: str) -> tuple[list[Clue], str]:
     for found in find_descriptions(text, name):
         if _is_talk(text, found):
             continue
-        topic = _TOPIC.search(rest, 0, found.start)
+        topic = NAMING["topic"].search(rest, 0, found.start)
         said = text[found.start : found.end]
         denied, position = _context(text, found.start)
         clues.append(
             Clue(*found[:2], said, found.heard, topic[1] if topic else "", denied, position)
         )
         # In 我叫张艳是艳丽的艳 the topic is also the end of the name.
-        stands_alone = topic and not CLAUSE.match(rest[max(0, topic.start() - 1) : topic.start()])
-        rest = mask(rest, topic.start() if topic and stands_alone else found.start, found.end)
+        stands_alone = topic and not HAN_RUN.match(rest[max(0, topic.start() - 1) : topic.start()])
+        rest = blank(rest, topic.start() if topic and stands_alone else found.start, found.end)
         if topic and not stands_alone:
-            rest = mask(rest, topic.end(1), found.start)
+            rest = blank(rest, topic.end(1), found.start)
     return clues, rest
 
 
 def loose_clues(rest: str) -> list[Clue]:
     def may_describe(clause: str) -> bool:
         said = _BEFORE.sub("", clause)
-        return 1 < len(said) < 20 and not (len(said) < 6 and _TALK.fullmatch(said))
+        is_talk = len(said) <= LONGEST_TALK and _TALK.fullmatch(said)
+        return 1 < len(said) <= LONGEST_LOOSE_CLUE and not is_talk
 
-    clauses = (each for each in CLAUSE.finditer(rest) if may_describe(each[0]))
+    clauses = (each for each in HAN_RUN.finditer(rest) if may_describe(each[0]))
     return [
-        Clue(*each.span(), each[0], "", denied=each[0].startswith("不是"), loose=True)
+        Clue(*each.span(), each[0], "", denied=bool(NAMING["is_not"].match(each[0])), loose=True)
         for each in clauses
     ]
 
 
 def find_rejected(text: str, name: str) -> re.Match[str] | None:
     """The words that say which character of the name is wrong: 不是那个明."""
-    found = _REJECTED.finditer(text)
+    found = NAMING["rejected"].finditer(text)
     return next((m for m in found if any(sounds_like(m[m.lastindex or 0], c) for c in name)), None)
 
 
 def _is_whole(statement: Statement) -> bool:
-    is_name = len(statement.text) > 1 and statement.text[0] in surname_ranks()
-    return is_name and statement.odds > 2 and not statement.denied
+    is_name = len(statement.text) > 1 and is_surname(statement.text[0])
+    return is_name and statement.odds > PROBABLE and not statement.denied
 
 
 def whole_name(text: str) -> str:
@@ -207,7 +239,7 @@ def whole_name(text: str) -> str:
 
 def split_names(text: str) -> list[str]:
     """An utterance that lists people (张三丰和李文静), as a text for each at the same offsets."""
-    listed = _AND.sub("、", text)
+    listed = NAMING["conjunction"].sub("、", text)
     starts, names = [], [""]
     for each in find_statements(find_clues(listed, "")[1]):
         if _is_whole(each) and sum(map(sounds_like, each.text, names[-1])) < 2:
@@ -215,4 +247,4 @@ def split_names(text: str) -> list[str]:
             names.append(each.text)
     if len(starts) < 2:
         return [text]
-    return [mask(listed[:end], 0, start) for start, end in pairwise([0, *starts[1:], len(text)])]
+    return [only(listed, start, end) for start, end in pairwise([0, *starts[1:], len(text)])]

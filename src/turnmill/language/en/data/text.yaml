@@ -4,3 +4,5 @@ script: '[A-Za-z]{2,}'
 common: \b(?:the|is|you|to|and|my|it|what|that|of|for)\b
 # The full stop after one of these ends no sentence.
 abbreviations: mr|mrs|ms|dr|prof|vs|e\.g|i\.e
+# What stands between words. A language that writes nothing there leaves this out.
+space: ' '

@@ -1,48 +1,64 @@
-# The words that descriptions of characters are made of. Each entry is a regular expression.
+# The words and the grammar of descriptions of characters. {radical} is the name of a radical.
+
 # Where a part is.
-places:
-  - "[上下左右里外中底旁][半]?(?:边儿|边|面|头|侧|方|部分|部|间)"
-  - 底下
-  - "[前后][面边](?=再?加|[多少换])"
-  - 上下(?:结构)?
-  - 左右(?:结构)?
-  - "[左右][上下]角"
-  - 偏旁
-  - 部首
-  - "[左右上下]半"
-  - 半边
-  - 一半
-adding: [加上, 再加, 加个, 加一个, 加, 带个, 带, 多一个, 多个, 多一, 添上, 配上, 组成, 合起来, 拼起来, 组合]
-removing: [去掉, 去除, 除去, 减去, 减掉, 拿掉, 少一个, 少个, 少了, 少一, 不带, 不要, 没有, 不加]
-swapping: [换成, 换个, 换为, 改成, 改为, 变成, 替换]
+places: |
+  [上下左右里外中底旁][半]?(?:边儿|边|面|头|侧|方|部分|部|间)|[前后][面边](?=再?加|[多少换])
+  上下(?:结构)?|左右(?:结构)?|[左右][上下]角|[左右上下]半|底下|偏旁|部首|半边|一半
+adding: 加上|再加|加个|加一个|加|带个|带|多一个|多个|多一|添上|配上|组成|合起来|拼起来|组合
+removing: 去掉|去除|除去|减去|减掉|拿掉|少一个|少个|少了|少一|不带|不要|没有|不加
+swapping: 换成|换个|换为|改成|改为|变成|替换
 # Words that say nothing of the shape.
-fillers:
-  [就是, 是, 一个, 个, 那个, 这个, 那, 的, 字, 再, 然后, 还有, 有, 在, 把, 写, 和, 跟, 一样, 结构, 部分, 嗯, 呃, 啊, 呀, 哦, 吧, 吗, 呢, 啦, 嘛, 了,
-   才对, 为, 由, 放, 着, 念, 读]
+fillers: |
+  就是|是|一个|个|那个|这个|那|的|字|再|然后|还有|有|在|把|写|和|跟|一样|结构|部分|嗯|呃|啊|呀
+  哦|吧|吗|呢|啦|嘛|了|才对|为|由|放|着|念|读
 # What comes before a description.
-lead_ins:
-  [就是, 是, 叫做, 叫, "(?<!百)姓(?![名氏])", 名字, 那个, 这个, 然后, 还有, 的话, 改成, 换成, 写成, 应该, 不对, 错了, 嗯, 呃, 啊, 哦, 噢, 哎]
-counts: {双: 2, 两: 2, 二: 2, 俩: 2, 三: 3, 仨: 3, 四: 4}
+lead_ins: |
+  (?<!百)姓(?![名氏])|就是|叫做|名字|那个|这个|然后|还有|的话|改成|换成|写成|应该|不对|错了|是
+  叫|嗯|呃|啊|哦|噢|哎
+counts: {2: 双|两|二|俩, 3: 三|仨, 4: 四}
+taking_away: '{removing}|{swapping}'
+stroke: '[横竖撇点]'
 
-# Words that calls are full of.
-spoken:
-  [嗯, 呃, 啊, 哦, 噢, 喔, 哎, 诶, 欸, 呀, 哈, 啦, 吧, 嘛, 呢, 呐, 呗, 咯, 哒, 嘞, 喽, 了, 的, 是, 就, 好, 对, 我, 你, 您, 写, 填, 用, 再, 个, 说, 记, 叫, 喊, 一个, 就是, 好的, 那个, 这个, 然后, 最后, 名字, 姓名,
-   就行, 就好, 可以, 谢谢, 先生, 女士, 小姐, 本人, 登记, 一下, 稍等, 个字]
+# The pieces of a description of a shape. The group that matches says which it is.
+token: |
+  (?P<named>{radical_names})
+  (?P<plain>{han})[字子][旁头底框边]
+  (?P<removing>{removing})|(?P<swapping>{swapping})|(?P<adding>{adding})
+  {places}|{fillers}|[上左](?=.+[下右].)|(?<=.)[下右](?=.)
+  一(?P<stroke>{stroke})
+  (?P<count>{counts})个?(?P<counted>(?![字的]){han})
+  (?P<part>{han})
+radical: '{radical_names}|{han}字[旁头底框边]'
+# A part that is given as one side of another character.
+side: '[左右上下半][边半侧面]'
 
-# The words around a name that is being given.
-naming:
-  # After one of these comes the surname alone, the given name alone, or either or both.
-  surname: ["(?<![贵百])姓(?:氏)?(?![名什啥])(?:的话)?(?:是|为)?", 贵姓]
-  given: ["单名一?个?(?:字)?叫?", "(?:(?<!\\w)|(?<=姓.))名儿?(?=[^\\W字])(?:叫|是|为)?"]
-  whole: ["(?:姓名|名字|全名|大名)(?:的话|呢|啊)?(?:就是|是|叫做|叫|为)*", 叫做, 叫, 我是, "本人是?(?!叫|姓)"]
-  # What may stand before and after a name in its clause.
-  before: [就是, 应该是, 应该, 不是, 而是, 是, 然后, 接着, 接下去, 再来, 还有, 再, 改成, 换成, 写成, 那个, 这个, 好的, "对的?", 不对, 错了, 嗯, 呃, 啊, 哦, 噢, 喔, 哎, 免贵, 我的, 就, 写, 填, 完了, 末了, 用户,
-           "(?:第[一二三四1-4]|最后[一面]?|中间那?|后面那?|前面那?|下一)个?字?的?(?:话)?", 也是, 也]
-  after: [才对, "就行了?", "就好了?", "就可以了?", 先生, 女士, 小姐, 本人, 谢谢, 字, 啊, 呀, 哈, 啦, 哦, 吧, 嘛, 呢, 了, 的]
-  # Short utterances that are no name.
-  talk: [".*[你您我他她吗么啥没不别这那哪请].*", "[好对是行嗯喂哦啊恩哎噢呃的了呀嘞啦哈]+", 可以, "[看找想查翻][看找想查翻一].?", 成, 中, 妥, 晓得, 得嘞, 要得, 了解, "稍等.*", "等.*", "谢谢.*", 再见, 拜拜, "麻烦.*", "知道.*", "明白.*", 正确, "听得?[到见清].*",
-         记.下, "记[好住].*", 完了, "就.*", "信号.*", 马上, 当然, 多谢, "辛苦.*", "清楚.*", 收到, 抱歉, "错.*", "重[新来说].*", 方便, 单名, .个字, "都是.*", ".*都是", "一样.*", 然后, 还有, 应该]
-  # The agent asks how a character is written.
-  asks: ["(?<!\\w)那?[^\\W名那]字?呢", "哪[一两三几]?[个些]", 同音, "怎[么样]+写", 如何写, "[咋啷].?写", "(?:什么|啥)字", "[^面的该来下]是(?:什么|啥)\\w", 写法, "组个?词", "拼一?[下写]", "解释|描述", 什么偏旁, 怎么个]
-  doubled: [都是, "两个.?字?(?:都|一样)", 叠字, 也是, 同一个字, 一样的]
-  positions: {第一: 0, 第1: 0, 姓: 0, 第二: 1, 第2: 1, 中间: 1, 第三: 2, 第3: 2, 第四: 3, 最后: -1, 末尾: -1, 后面那: -1, 后一: -1}
+# What shows that words describe a shape.
+structure: |
+  {radical}|{places}|{taking_away}|(?<=.)加(?=[^的])|^加[个上一]|带|[一两三四俩]个(?!字)
+  [一两三四]{stroke}|上.{1,3}下.|左.{1,3}右.
+# 的, 的那个 or 里面的, and then the character that is meant, if it is said.
+head: '{link}(?P<head>(?![吗吧呢啊呀嘛]|字(?!{han})|才对|是{han}){han})?(?:字(?![旁头底]))?'
+link: |
+  (?:(?<=..)(?:里面|里边|里头|当中))?的(?!话)(?:[那这]一?个)?
+  (?<=[^是就写用])那个(?!\w{2,4}的)
+bare_link: 的
+# What shows that the character just described is only a part: 台湾的台加个竖心旁.
+goes_on: |
+  的(?!话)
+  [，, ]?(?:再|然后|把)?(?:{adding}|{taking_away}|{places}再?(?:加|多|少|换|去))
+  {places}
+  把?{radical}{taking_away}
+names_a_part: '{places}|{radical}'
+before_a_part: '[个加是边面下上右带掉成和跟]$'
+first_half: '[上左外][半边面侧]'
+second_half: '[下右里底][半边面侧下]|加'
+between_halves: '[，,、 再然后是就]*'
+lead_in: .*{lead_ins}(?=..)
+# 艳是…: the character, said before its description.
+topic: (.)是(?=..)
+article: ^(?:一个)?个?
+particles: (?<![的个])(?:[啊呀哈呗嘛吧呢啦哦吗]|就[行成好对]了?|才对)$
+# 我的张 describes nothing.
+pronoun: '[我你您他她]$'
+# 要改成… asks for a change, where 木字旁改成… describes one.
+request: '[^的旁头底边]{0,4}{swapping}|.{1,4}个字是'

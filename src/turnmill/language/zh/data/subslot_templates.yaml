@@ -1,6 +1,6 @@
 # What the simulated agent and user say. A key is an action, or an action and the form it takes.
-# {what} is the kind of value, {n} a position or count; every
-# other field is a part of the value. Entries under a kind replace those under `all`.
+# {what} is the kind of value and {n} a position or count; every other field is a part of the value.
+# Entries under a kind replace those under `all`.
 all:
   system.request: ["请问您的{what}是多少？", "麻烦提供一下{what}", "您好，请说一下您的{what}", "我这边登记一下您的{what}", "方便留个{what}吗？", "需要核实一下{what}，您请讲", "{what}报一下吧"]
   system.continue: [您继续, 好的，请接着说, 嗯，您往下说, 请讲, 您说，我在记, 好，继续]
