@@ -1,10 +1,13 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnmill.corpus.records import Dialogue, Turn, layer, note
+from turnmill.language.lexicon import LANGUAGES, group, word_lists
+from turnmill.subslot.cues import CLASSES
 from turnmill.subslot.tracker import follow, track
 
 LINES = (Path(__file__).parent / "calls.txt").read_text("utf-8").splitlines()
@@ -65,6 +68,21 @@ def test_endless_pieces_stay_bounded():
     found = follow(turns("卡号|" + "|嗯|".join(str(n * 7919) for n in range(1, 300))))
     assert found
     assert all(len(each.value) <= 40 for each in found)
+
+
+def test_endless_names_stay_bounded():
+    """The work on a turn grows with the name so far, so a bound on that keeps time linear."""
+    rng = Random(0)
+    names = ["".join(rng.choices("bdfgklmnprstvz", k=7)).title() for _ in range(200)]
+    found = follow(turns("|".join(f"And the first name?|It's {name}" for name in names)))
+    assert sum(len(each.value.split()) for each in found) > 190
+    assert max(len(each.value.split()) for each in found) <= 8
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_class_of_cue_is_one_that_the_tracker_reads(language):
+    for section, known in CLASSES.items():
+        assert group(word_lists("subslot", language), section).keys() <= set(known)
 
 
 @settings(max_examples=250)

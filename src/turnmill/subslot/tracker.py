@@ -268,7 +268,8 @@ class Tracker:
 
     def _hear_name(self, text: str, asked: bool, announced: bool) -> None:
         latest = self._latest.get("name")
-        collector = None if isinstance(latest, Dictation) else latest
+        is_full = isinstance(latest, Spelling) and latest.is_full
+        collector = None if isinstance(latest, Dictation) or is_full else latest
         if collector and (asked or announced) and stance(text) != "wrong":
             is_free = self._wants_another or not collector.expects_correction
             collector = None if is_free and collector.is_another(text, asked) else collector

@@ -5,10 +5,11 @@ recognizer may have written with homophones, and only the rest as words. Costs a
 """
 
 from functools import cache, lru_cache
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from turnmill.language.lexicon import word_lists
+from turnmill.language.names import lexicon
 from turnmill.language.zh.characters import character, commonness, homophones, surname_ranks
 
 # The sizes of the text and of the list of given names that the characters were counted in.
@@ -25,8 +26,6 @@ _IMPOSSIBLE = 99.0
 _SPOKEN_WORD, _LONE_CHARACTER, _PERSON_AS_WORD, _NOT_SET_OFF = 5.0, 2, 5.0, 4.0
 _COMPOUND_SURNAME, _BOTH_SURNAMES = 8.0, 7.0
 _BY_GIVEN_LENGTH = (3.0, 1.5, 0.0)
-# A surname's share of people falls with its rank as a power law.
-_ZIPF_SCALE, _ZIPF_OFFSET, _ZIPF_POWER = 0.4, 4, 1.15
 _NO_SURNAME_SHARE = 2e-7
 # What is added to a count, so that an unseen character is not impossible.
 _UNSEEN_IN_NAMES, _UNSEEN_IN_TEXT = 3, 100
@@ -46,7 +45,7 @@ class Stretch(NamedTuple):
 
 
 def is_surname(text: str) -> bool:
-    return text in surname_ranks()
+    return text in lexicon().surnames
 
 
 def surname_length(name: str) -> int:
@@ -54,10 +53,10 @@ def surname_length(name: str) -> int:
 
 
 def _share(char: str, surname: bool) -> float:
-    if not surname:
-        return (character(char).in_names + _UNSEEN_IN_NAMES) / _NAME_CHARACTERS
-    rank = surname_ranks().get(char)
-    return _NO_SURNAME_SHARE if rank is None else _ZIPF_SCALE / (rank + _ZIPF_OFFSET) ** _ZIPF_POWER
+    if surname:
+        return exp(-lexicon().surnames[char]) if is_surname(char) else _NO_SURNAME_SHARE
+    # The lexicon's costs of these characters track names less well than the plain counts.
+    return (character(char).in_names + _UNSEEN_IN_NAMES) / _NAME_CHARACTERS
 
 
 @cache

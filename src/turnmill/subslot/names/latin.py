@@ -13,6 +13,8 @@ from turnmill.subslot.mentions import Mention, Tracked
 from turnmill.subslot.numbers.dictation import Dictation
 
 MOST_WORDS_AT_ONCE = 4
+# Any more belong to someone else. Without a limit, time would grow with the square of a call.
+MOST_WORDS = 8
 # Two versions of a word are compared over at least this many letters, and share at least this much.
 LEAST_COMPARED, LEAST_LIKENESS = 3, 0.5
 
@@ -91,6 +93,10 @@ class Spelling:
     @property
     def value(self) -> str:
         return " ".join(word.text for word in self._ordered())
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._words) >= MOST_WORDS
 
     def _ordered(self) -> list[_Word]:
         return sorted((word for word in self._words if word.text), key=lambda word: word.rank)
