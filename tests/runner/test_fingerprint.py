@@ -103,7 +103,7 @@ def is_the_annotators(path):
         (lambda path: path == "simulation/scripted.py", "\nLIMIT = 3\n", False),
         (lambda path: path == "privacy/anonymizer.py", "\nLIMIT = 3\n", True),
         (lambda path: path == "privacy/settings.py", "\nLIMIT = 3\n", True),
-        (lambda path: path == "language/zh/data/names.yaml", "\nmore_words: a|b\n", True),
+        (lambda path: path == "language/zh/data/spoken.yaml", "\nmore_words: a|b\n", True),
     ],
 )
 def test_anonymize_is_stale_only_for_what_it_uses(tmp_path, pattern, addition, stale):

@@ -22,7 +22,8 @@ class Grammar(dict[str, re.Pattern[str]]):
     """The pattern of each list by the list's name, compiled when it is first used."""
 
     def __init__(self, lists: Mapping[str, tuple[str, ...]], flags: int = 0, **fields: str) -> None:
-        self.lists, self._flags, self._fields = lists, flags, {"han": f"[{HAN}]", **fields}
+        self.lists, self._flags = lists, flags
+        self._fields = {"han": f"[{HAN}]"} | {name: f"(?:{each})" for name, each in fields.items()}
         self._groups: dict[str, dict[str, re.Pattern[str]]] = {}
 
     def __missing__(self, name: str) -> re.Pattern[str]:

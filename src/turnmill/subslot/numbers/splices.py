@@ -10,7 +10,7 @@ from turnmill.language.text import Span
 from turnmill.personal.values import could_begin
 from turnmill.subslot.cues import Position
 from turnmill.subslot.numbers import costs
-from turnmill.subslot.numbers.steps import SHORTEST_PIECE, EditStep
+from turnmill.subslot.numbers.steps import SHORTEST_PIECE, EditStep, Hint
 
 MIDDLE_OF_MOBILE = (3, 7)
 
@@ -230,7 +230,8 @@ def replacements(draft: PartialValue, step: EditStep, piece: str, kind: str) -> 
     may_be_right = draft.disputed or not found or (step.place and step.place.is_exact)
     if_right = costs.RIGHT_WHERE_SAID if step.place else 0.0
     otherwise = costs.NOT_THE_NAMED_MISTAKE if found else costs.MISTAKE_NOT_FOUND
-    for hint in ("fix",) if found else ("fix", "next"):
+    hints: list[Hint] = ["fix"] if found else ["fix", "next"]
+    for hint in hints:
         for cost, start, end in placings(
             draft, EditStep(step.parts, hint, step.place), piece, kind
         ):
