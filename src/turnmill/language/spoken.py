@@ -97,7 +97,7 @@ def _symbol(letters: bool) -> re.Pattern[str]:
         scores=_words_for(range(20, 100, 10)),
     )
     # Testing the first character first makes a search several times as fast.
-    first = "".join(each[0] for each in (*_CHARACTERS, *_SPOKEN["check_letter"]))
+    first = "".join(each[0] for each in (*_CHARACTERS, *_WORDS, *_SPOKEN["check_letter"]))
     ways = _IN_CHARACTERS + _IN_WORDS + (_IN_LETTERS if letters else "")
     return words.compile(f"(?=[0-9×{_LATIN}{first}])(?:{ways})", re.VERBOSE)
 

@@ -1,1 +1,4 @@
-"""Labelled dialogues, played out by rule. Start with `scripted.py`."""
+"""Labelled dialogues, played out by rule.
+
+`scripted.py` plays a domain pack's script. `dictation/` plays the giving of one value in pieces.
+"""

@@ -266,14 +266,18 @@ class Tracker:
         elif latest and self._distance(latest) < NAME_REACH + (len(latest.value) == 1):
             self._hear_name(text, asked, announced)
 
-    def _hear_name(self, text: str, asked: bool, announced: bool) -> None:
+    def _name_for(self, text: str, asked: bool, announced: bool) -> Naming | Spelling:
+        """The latest name, if the utterance can be about it, or else a new one."""
         latest = self._latest.get("name")
-        is_full = isinstance(latest, Spelling) and latest.is_full
-        collector = None if isinstance(latest, Dictation) or is_full else latest
-        if collector and (asked or announced) and stance(text) != "wrong":
-            is_free = self._wants_another or not collector.expects_correction
-            collector = None if is_free and collector.is_another(text, asked) else collector
-        collector = collector or (Naming(self._files) if HAN_RUN.search(text) else Spelling())
+        if isinstance(latest, Naming) or (isinstance(latest, Spelling) and not latest.is_full):
+            is_free = self._wants_another or not latest.expects_correction
+            may_be_another = (asked or announced) and is_free and stance(text) != "wrong"
+            if not (may_be_another and latest.is_another(text, asked)):
+                return latest
+        return Naming(self._files) if HAN_RUN.search(text) else Spelling()
+
+    def _hear_name(self, text: str, asked: bool, announced: bool) -> None:
+        collector = self._name_for(text, asked, announced)
         # Once the agent has moved on to a number, a short answer is no more of the name.
         is_near = self._distance(collector) <= (NAME_REACH if len(collector.value) == 1 else 0)
         goes_on = collector in self._open and is_near and not self._wanted

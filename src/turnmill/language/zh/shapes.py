@@ -111,10 +111,15 @@ def _part_fit(part: str, char: str, parts: Parts) -> tuple[float, str]:
     theirs = components(part)
     if parts.derived and canonical(char) in theirs:
         return (TAKEN_FROM if theirs[canonical(char)] == 1 else TAKEN_FROM_DEEP), ""
-    main = [each for each, depth in own.items() if depth == 1]
+    return _near_fit(part, char, parts)
+
+
+def _near_fit(part: str, char: str, parts: Parts) -> tuple[float, str]:
+    """The same for a part that the character lacks. It may share a part, or a sound, with one."""
+    main = [each for each, depth in components(char).items() if depth == 1]
     if part not in parts.radicals:
         for each in main:
-            if each not in _named_radicals() and theirs.get(each) == 1:
+            if each not in _named_radicals() and components(part).get(each) == 1:
                 return (SHARED_PART_IF_DERIVED if parts.derived else SHARED_PART), each
     for each in main:
         if each not in _STROKES and is_homophone(each, part):
@@ -183,7 +188,11 @@ def spoken_shapes(char: str) -> tuple[str, ...]:
             return (repeated[min(len(split), max(repeated))].format(part=split[0], char=char),)
         if len(split) == 2 and all(_is_plain(part) or part in _NAMES for part in split):
             return _in_two_parts(char, split)
-    names = [_NAMES[part][0] for split in known.splits for part in split if part in _NAMES]
+    return _by_radical(char)
+
+
+def _by_radical(char: str) -> tuple[str, ...]:
+    names = [_NAMES[part][0] for part in "".join(character(char).splits) if part in _NAMES]
     if not names or char in names[0]:
         return ()
     return (TEMPLATES["word"].format(word=names[0], char=char),)

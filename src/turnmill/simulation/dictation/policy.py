@@ -19,19 +19,23 @@ USUAL_NAME_LENGTH = 3
 TURNS_FOR_SHORT_NAME, TURNS_FOR_SILENCE = 10, 12
 
 
+def _may_go_on(kind: str, state: str, turns: Sequence[Turn]) -> bool:
+    """Two characters that came one by one may be the start of a name."""
+    if kind != "name" or len(state) >= USUAL_NAME_LENGTH or len(turns) >= TURNS_FOR_SHORT_NAME:
+        return False
+    return not any(state in each.text for each in turns[1::2])
+
+
 def _action(kind: str, state: str, before: str, turns: Sequence[Turn]) -> str:
     if not state:
         return "request"
-    # Two characters that came one by one may be the start of a name.
-    is_short = kind == "name" and len(state) < USUAL_NAME_LENGTH
-    may_go_on = is_short and not any(state in each.text for each in turns[1::2])
     is_whole = len(state) > 1 if kind == "name" else has_shape(kind, state)
     answer = stance(turns[-1].text) if state == before else ""
     if answer == "wrong":
         return "req_correct"
     was_read_back = state == before and is_whole and state in turns[-2].text
     if was_read_back and (answer or len(turns) > TURNS_FOR_SILENCE):
-        return "req_more" if may_go_on and len(turns) < TURNS_FOR_SHORT_NAME else "bye"
+        return "req_more" if _may_go_on(kind, state, turns) else "bye"
     if answer == "agree" and not is_whole:
         return "req_more"
     return "explicit_confirm" if is_whole else "implicit_confirm"

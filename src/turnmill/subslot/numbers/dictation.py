@@ -77,15 +77,20 @@ class Dictation:
                 for r in self._readings
             )
         steps = self._choice(text, tokens) or paired(read_steps(tokens, self._hint), self.value)
-        # "Is the fourth a C?" locates a correction of one symbol, and says little of a longer one.
-        is_longer = self._place and self._place.name == "nth" and len(steps[0].text("new")) > 1
-        if not (agrees or steps[0].place or is_longer):
-            steps[0].place = self._place
+        if not agrees:
+            self._locate(steps[0])
         for step in [step for step in steps if step.is_edit][:MOST_STEPS]:
             options = (after_step(each, step, turn, self.kind, distance) for each in self._readings)
             self._keep(reading for option in options for reading in option)
         self._await(steps[-1], distance)
         return self._record(turn) or bool(self._hint)
+
+    def _locate(self, step: EditStep) -> None:
+        """Give a step with no place of its own the one that was last spoken of."""
+        # "Is the fourth a C?" locates a correction of one symbol, and says little of a longer one.
+        is_longer = self._place and self._place.name == "nth" and len(step.text("new")) > 1
+        if not (step.place or is_longer):
+            step.place = self._place
 
     def _await(self, last: EditStep, distance: int) -> None:
         """A bare "that's wrong" at the end of an utterance is about the next one."""
@@ -104,15 +109,18 @@ class Dictation:
         if "either" in kinds and len(runs) > 1:
             self._offer(turn, _two_options(tokens), place)
         elif runs:
-            pieces = [step.parts["new"] for step in read_steps(tokens) if "new" in step.parts]
-            for piece in pieces[:MOST_STEPS]:
-                self._compare(turn, piece, place if len(pieces) == 1 else None)
+            self._hear_readback(turn, tokens, place)
         elif "restart" in kinds or "again" in kinds:
             self._hint = "restart" if "restart" in kinds else "again"
             self._place = place
         elif place:
             self._place = place
         return self._record(turn) or self._hint == "restart"
+
+    def _hear_readback(self, turn: int, tokens: list[CueToken], place: Position | None) -> None:
+        pieces = [step.parts["new"] for step in read_steps(tokens) if "new" in step.parts]
+        for piece in pieces[:MOST_STEPS]:
+            self._compare(turn, piece, place if len(pieces) == 1 else None)
 
     def _offer(self, turn: int, options: list[Run], place: Position | None) -> None:
         if place or any(self.quotes(run.text) for run in options):

@@ -1,5 +1,5 @@
 # One token of the language's script. `language_of` counts these.
-script: '[A-Za-z]{2,}'
+script: '[A-Za-zÀ-ÖØ-öø-ɏ]{2,}'
 # Its commonest words, which tell it from another language in the same script.
 common: \b(?:the|is|you|to|and|my|it|what|that|of|for)\b
 # The full stop after one of these ends no sentence.
