@@ -4,6 +4,7 @@ import shutil
 
 import msgspec
 
+from turnmill.corpus.kept_columns import column_types
 from turnmill.corpus.shards import Counts
 from turnmill.quality.checks import read_results, require_pass
 from turnmill.quality.gate.drift import PROFILE_FILE
@@ -19,12 +20,13 @@ def run(job: Job) -> None:
     require_pass(results)
 
     shards = job.inputs()
-    sizes = write_release(job.compute(prepare, [(shard,) for shard in shards]), release)
+    columns, prepared = column_types(shards), job.compute(prepare, [(shard,) for shard in shards])
+    sizes = write_release((each.folder for each in prepared), columns, release)
     job.counts.add(Counts(sum(shard.rows for shard in shards), sum(sizes.values())))
     job.metrics = {"version": results.version, **sizes}
 
     summary = msgspec.json.decode((checked / SUMMARY_FILE).read_bytes(), type=Summary)
     about = job.params.publish, job.pack, summary, results
-    (release / "README.md").write_text(data_card(*about), "utf-8")
+    (release / "README.md").write_text(data_card(*about, columns), "utf-8")
     (release / "croissant.json").write_text(croissant(*about, release), "utf-8")
     shutil.copyfile(checked / PROFILE_FILE, release / PROFILE_FILE)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tests.quality.corpora import calls, checked, contents, released, results, titles, with_turn
 from tests.workspaces import make_workspace, plant
 from turnmill.corpus.ledger import Edit, Outcome
-from turnmill.corpus.records import Label, Origin
+from turnmill.corpus.records import Label, Origin, notes
 from turnmill.errors import TurnmillError
 from turnmill.quality.checks import Check, combine
 from turnmill.tasks.runner import run_stage
@@ -231,3 +231,100 @@ def test_growth_that_shifts_the_corpus_warns_and_a_broken_export_fails(tmp_path)
     )
     truncated = [replace(each, turns=each.turns[:2]) for each in calls(600, seed=2)]
     assert titles(checked(tmp_path, first + truncated)) == ["The corpus resembles the last release"]
+
+
+def without(dialogues, *layers):
+    """With no layers named, without any label."""
+
+    def bare(turn):
+        kept = (each for each in turn.labels if layers and each.layer not in layers)
+        return replace(turn, labels=tuple(kept))
+
+    return [replace(each, turns=tuple(map(bare, each.turns))) for each in dialogues]
+
+
+def test_a_lost_layer_fails_until_accepted(tmp_path):
+    real, generated = calls(5), calls(3, "llm")
+    released(tmp_path, real + generated)
+    # The generated dialogues keep the layer, and that is no excuse.
+    lost = without(real, "stage") + generated
+    workspace = checked(tmp_path, lost)
+    version = results(workspace).version
+    with pytest.raises(TurnmillError) as error:
+        run_stage(workspace, "publish")
+    assert "dialogues with stage labels: 0 against 5" in str(error.value)
+    assert f"gate.accept_drift: {version}" in str(error.value)
+    assert "Dialogues with stage labels" in (tmp_path / "reports/index.html").read_text("utf-8")
+    assert results(released(tmp_path, lost, gate={"accept_drift": version})).passed
+
+
+def test_the_layers_of_a_release_that_did_not_count_them_are_read_from_its_files(tmp_path):
+    path = released(tmp_path, GOOD).folder("release") / "profile.json"
+    snapshot = json.loads(path.read_bytes())
+    del snapshot["profile"]["real"]["layers"]
+    path.write_text(json.dumps(snapshot))
+    [check] = results(checked(tmp_path, without(GOOD, "act"))).having("failed")
+    assert check.examples == ("dialogues with act labels: 0 against 16",)
+
+
+def test_a_corpus_needs_no_labels_and_those_that_go_with_simulated_dialogues_warn(tmp_path):
+    bare = without(GOOD)
+    released(tmp_path, bare + [replace(each, origin=Origin()) for each in calls(3, "simulated")])
+    workspace = released(tmp_path, bare)
+    assert titles(workspace, "warned") == ["No label layer left with the dialogues that had it"]
+    workspace = released(tmp_path, bare[1:])
+    assert titles(workspace, "warned") == []
+    assert "have no labels" in (tmp_path / "reports/index.html").read_text("utf-8")
+
+
+def test_kept_columns_and_dialogue_labels_can_be_checked(tmp_path):
+    def ticket(dialogue, reason, **columns):
+        labels = (Label("reason", "given", reason),)
+        return replace(dialogue, labels=labels, notes=notes(**columns))
+
+    def where(column, value):
+        return {
+            "type": "comparison",
+            "column": {"name": column},
+            "operator": "==",
+            "parameter": value,
+        }
+
+    corpus = [
+        ticket(GOOD[0], "refund", CSAT=10, turn="mail", **{"处理 状态": "已解决"}),
+        ticket(GOOD[1], "spam", CSAT=2, turn="chat"),
+        GOOD[2],
+    ]
+    workspace = make_workspace(tmp_path)
+    suites = {
+        "dialogues": [
+            expect("values_to_be_between", column="CSAT", min_value=4),
+            expect(
+                "values_to_be_null", column="note_turn", row_condition=where("处理 状态", "已解决")
+            ),
+        ],
+        "turns": [
+            expect(
+                "values_to_be_between", column="turn", min_value=1, row_condition=where("CSAT", 2)
+            )
+        ],
+        "labels": [
+            expect(
+                "values_to_be_in_set",
+                column="name",
+                value_set=["refund"],
+                row_condition=where("layer", "reason"),
+            )
+        ],
+    }
+    for table, expectations in suites.items():
+        suite = {"meta": {"table": table}, "expectations": expectations}
+        (workspace.root / f"expectations/own_{table}.json").write_text(json.dumps(suite))
+    failed = results(checked(tmp_path, corpus)).having("failed")
+    first, second = GOOD[0].id, GOOD[1].id
+    assert [each.examples for each in failed] == [
+        (second,),
+        (first,),
+        (f"{second}, turn 1",),
+        (second,),
+    ]

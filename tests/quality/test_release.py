@@ -2,15 +2,18 @@ import hashlib
 import json
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.quality.corpora import calls, released, with_turn
-from turnmill.corpus.arrow import from_table, to_table
-from turnmill.corpus.records import SPLITS, Dialogue, Label, Turn
+from tests.quality.corpora import calls, released, titles, with_turn
+from turnmill.corpus.arrow import SCHEMA, from_table, to_table
+from turnmill.corpus.records import SPLITS, Dialogue, Label, Turn, notes
+from turnmill.formats.read import read_source
+from turnmill.formats.settings import Source
 from turnmill.lineage.versions import Version
 from turnmill.release import files as release
 from turnmill.runner.cache import Cache
@@ -26,7 +29,7 @@ def test_only_surrogate_labels_are_removed(dialogues):
         return replace(record, labels=tuple(x for x in record.labels if x.layer != "surrogate"))
 
     expected = [replace(bare(each), turns=tuple(map(bare, each.turns))) for each in dialogues]
-    assert from_table(release.without_surrogates(to_table(dialogues).slice(1))) == expected[1:]
+    assert from_table(release.as_released(to_table(dialogues).slice(1))) == expected[1:]
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +78,34 @@ def test_shards_are_packed_into_few_files(workspace, tmp_path, monkeypatch):
     monkeypatch.setattr(release, "ROWS_PER_FILE", 20)
     entry = Cache(tmp_path / "cache").put_files("k", release.prepare(*workspace.shards("validate")))
     (folder := tmp_path / "data/release").mkdir(parents=True)
-    assert release.write_release([entry] * 5, folder) == {"train": 35, "validation": 0, "test": 5}
+    assert release.write_release([entry.folder] * 5, {}, folder) == {
+        "train": 35,
+        "validation": 0,
+        "test": 5,
+    }
     assert [len(list((folder / split).iterdir())) for split in SPLITS] == [2, 1, 1]
     assert len(list(Version("v", tmp_path).dialogues("train"))) == 35
+
+
+def test_kept_columns_and_labels_of_an_unknown_layer_reach_the_release(tmp_path):
+    first, second, third = calls(3)
+    reason = (Label("reason", "given", "refund | <b>late</b>"),)
+    corpus = [
+        replace(first, labels=reason, notes=notes(CSAT=5, ID="007", excerpt="true")),
+        replace(second, labels=reason, notes=notes(CSAT=3, Cost="1.5")),
+        replace(third, split="test"),
+    ]
+    workspace = released(tmp_path, corpus)
+    folder = workspace.folder("release")
+    assert titles(workspace, "warned") == []
+    assert [d for split in SPLITS for d in Version("v", tmp_path).dialogues(split)] == corpus
+    read = read_source(Source(path=str(folder / "train/part-00000.parquet")))
+    assert [(each.labels, each.notes) for each in read] == [(d.labels, d.notes) for d in corpus[:2]]
+
+    train = pd.read_parquet(folder / "train")
+    assert list(train.columns) == [*SCHEMA.names, "CSAT", "Cost", "note_ID"]
+    assert train[train.CSAT >= 4].note_ID.tolist() == ["007"]
+    assert len({str(pq.read_schema(path)) for path in folder.glob("*/*.parquet")}) == 1
+    card = (folder / "README.md").read_text("utf-8")
+    assert "| reason | 2 |" in card and "| note_ID | Kept from the source" in card
+    assert "<span>reason</span>" in (tmp_path / "reports/index.html").read_text("utf-8")

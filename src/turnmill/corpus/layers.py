@@ -30,6 +30,9 @@ class Layer(Section):
     """The names that it may have. With none, the pack's own sections list them, or any will do."""
     groups: Literal["none", "turn", "dialogue"] = "none"
     """Whether `group` ties its labels together, and how far a group reaches."""
+    sparse: bool = False
+    """Only dialogues with something for it have it, and the rest get no blank. So the gate does
+    not take a small corpus without it for one that has lost it."""
 
     describes: Literal["content", "manner", "state", "privacy"] = "content"
     """What is said; what the utterance does, which is untrue of any other turn; all that is
@@ -61,7 +64,7 @@ class Layer(Section):
 
     @model_validator(mode="after")
     def _spans_need_text(self) -> Self:
-        if self.form == "span" and self.level != "turn":
+        if self.form == "span" and self.level == "dialogue":
             raise ValueError("a span needs a turn: set level to 'turn'")
         return self
 
@@ -101,13 +104,13 @@ LAYERS: Mapping[str, Layer] = {
     ),
     "option": Layer(
         description="A field of an option that the turn offers",
-        speaker="system", many=True, form="span", groups="turn",
+        speaker="system", many=True, form="span", groups="turn", sparse=True,
         editable=False, column=False,
     ),
     "choice": Layer(
         description="A field of the option chosen so far",
         speaker="user", many=True, form="value", describes="state", running=True,
-        learnt_from="state", editable=False, column=False,
+        sparse=True, learnt_from="state", editable=False, column=False,
     ),
     "anomaly": Layer(
         description="How the reply departs from the task",
@@ -125,13 +128,13 @@ LAYERS: Mapping[str, Layer] = {
     ),
     "wish": Layer(
         description="A subjective expression about a slot",
-        speaker="user", many=True, form="span",
+        speaker="user", many=True, form="span", sparse=True,
         learnt=False, editable=False, column=False,
     ),
     "personal": Layer(
         description="A personal slot's (surrogate) value so far",
         speaker="user", many=True, form="value", describes="state", running=True,
-        slot_values=True, personal=True, editable=False, column=False,
+        sparse=True, slot_values=True, personal=True, editable=False, column=False,
     ),
     "entity": Layer(
         description="A mention of an entity, named by its type",
@@ -143,18 +146,18 @@ LAYERS: Mapping[str, Layer] = {
     ),
     "action": Layer(
         description="A sub-slot action",
-        many=True, dictation=True,
+        many=True, sparse=True, dictation=True,
         learnt=False, editable=False, column=False,
     ),
     "piece": Layer(
         description="A piece of a dictated value, as spoken",
-        many=True, form="span", groups="dialogue", dictation=True, personal=True,
+        many=True, form="span", groups="dialogue", sparse=True, dictation=True, personal=True,
         learnt=False, editable=False, column=False,
     ),
     "collected": Layer(
         description="A dictated value so far; on the dialogue, the final one",
         level="both", many=True, form="value", groups="dialogue", describes="state",
-        running=True, dictation=True, personal=True, learnt=False, editable=False,
+        sparse=True, running=True, dictation=True, personal=True, learnt=False, editable=False,
     ),
     "goal": Layer(
         description="What the user set out to do",
@@ -173,13 +176,13 @@ LAYERS: Mapping[str, Layer] = {
     ),
     "original": Layer(
         description="The text before `standardize` rewrote it",
-        speaker="system", form="value", describes="manner",
+        speaker="system", form="value", sparse=True, describes="manner",
         learnt=False, editable=False, column=False,
     ),
     # In a release these marks would show what was *not* replaced.
     "surrogate": Layer(
         description="What the anonymizer put in place of personal data",
-        many=True, form="span", describes="privacy",
+        level="both", many=True, form="span", sparse=True, describes="privacy",
         learnt=False, editable=False, column=False, released=False,
     ),
 }

@@ -14,6 +14,8 @@ LabelOrigin = Literal["given", "simulated", "llm", "model", "rule", "reviewed"]
 
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 SYNTHETIC: tuple[Kind, ...] = ("llm", "simulated")
+MARKS = ("excerpt", "unclear_roles", "unattributed_segments", "subtask", "cuts")
+"""The notes that Turnmill puts on a dialogue. Any other is a column kept from its source."""
 
 
 class Note(Struct, frozen=True, gc=False):

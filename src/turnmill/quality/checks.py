@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turnmill.errors import TurnmillError
 from turnmill.quality.gate.distributions import Comparison
+from turnmill.storage import decode_versioned
 
 RESULTS_FILE = "results.json"
+FORMAT = 1
 EXAMPLES = 10
+EXAMPLES_IN_A_TERMINAL = 3
+ROW_TABLES = ("dialogues", "turns", "labels")
+"""The tables whose rows belong to a dialogue."""
 
 
 class Check(Struct, frozen=True):
@@ -61,7 +65,7 @@ class Results(Struct, frozen=True):
     passed: bool
     checks: list[Check]
     comparisons: list[Comparison]
-    format: int = 1
+    format: int = FORMAT
 
     def having(self, status: str) -> list[Check]:
         return [each for each in self.checks if each.status == status]
@@ -86,13 +90,17 @@ def combine(parts: Sequence[Check]) -> Check:
 def read_results(folder: Path) -> Results:
     if not (folder / RESULTS_FILE).is_file():
         raise TurnmillError("The gate has not run: run `turnmill build` or `dvc pull`.")
-    return msgspec.json.decode((folder / RESULTS_FILE).read_bytes(), type=Results)
+    return decode_versioned((folder / RESULTS_FILE).read_bytes(), Results, FORMAT, RESULTS_FILE)
 
 
 def describe(check: Check) -> str:
     """A check that did not pass, for a terminal."""
     lines = [f"- {check.title} ({check.finding or 'not met'})"]
-    shown = check.examples if check.table == "distributions" else check.examples[:3]
+    shown = (
+        check.examples
+        if check.table == "distributions"
+        else check.examples[:EXAMPLES_IN_A_TERMINAL]
+    )
     lines += [f"    {example}" for example in shown]
     return "\n".join([*lines, f"  {check.advice}"])
 

@@ -1,13 +1,14 @@
 """A corpus as sums over its dialogues, which add up across shards and hold no text."""
 
 import operator
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, note
 from turnmill.domains.pack import Pack
 
@@ -15,6 +16,8 @@ REAL = ("real", "crowd")
 LENGTHS = {"1–4": 4, "5–8": 8, "9–12": 12, "13–16": 16, "17–22": 22, "23–30": 30, "31–50": 50}
 LONGEST = "51+"
 EXCERPT = "_of_excerpts"
+UNRELEASED = frozenset(layers_with(released=False))
+SLOT_VALUES = layers_with(slot_values=True)
 
 
 def _count(sums: list[int], count: int, base: int) -> None:
@@ -121,16 +124,15 @@ def length_bin(turns: int) -> str:
     return next((name for name, most in LENGTHS.items() if turns <= most), LONGEST)
 
 
-Layers = dict[str, dict[int, list[Label]]]
+LabelsByLayer = dict[str, dict[int, list[Label]]]
 
 
-def _layers(dialogue: Dialogue) -> Layers:
-    """The labels of each layer by turn. Unknown layers and turns are absent, blanks are kept."""
-    layers: Layers = {name: {} for name in ("stage", "act", "anomaly", "state", "personal")}
+def _layers(dialogue: Dialogue) -> LabelsByLayer:
+    """The labels of each layer by turn. Unlabelled turns are absent, and blanks are kept."""
+    layers: LabelsByLayer = defaultdict(dict)
     for index, turn in enumerate(dialogue.turns):
         for label in turn.labels:
-            if label.layer in layers:
-                layers[label.layer].setdefault(index, []).append(label)
+            layers[label.layer].setdefault(index, []).append(label)
     return layers
 
 
@@ -141,10 +143,17 @@ def _mix(measure: str, labels: Sequence[Label], known: Collection[str]) -> Obser
     return Observation(measure, len(named), Counter(each.name for each in named), predicted)
 
 
+def _presence(layers: LabelsByLayer, dialogue: Dialogue) -> Observation:
+    """The layers that the dialogue is labelled in, if only with blanks."""
+    names = {*layers, *(each.layer for each in dialogue.labels)} - UNRELEASED
+    return Observation("layers", 1, dict.fromkeys(sorted(names), 1))
+
+
 def observe(dialogue: Dialogue, pack: Pack) -> Iterator[Observation]:
     """What one dialogue adds to each measure."""
     turns, layers = dialogue.turns, _layers(dialogue)
     yield Observation("dialogues", 1, {"": len(turns)})
+    yield _presence(layers, dialogue)
     if dialogue.kind in SYNTHETIC:
         yield Observation("subtasks", 1, {"": bool(note(dialogue, "subtask"))})
     yield Observation("characters", len(turns), {"": sum(len(turn.text) for turn in turns)})
@@ -164,16 +173,21 @@ def observe(dialogue: Dialogue, pack: Pack) -> Iterator[Observation]:
         yield each._replace(measure=each.measure + suffix)
 
 
-def _course(dialogue: Dialogue, layers: Layers, pack: Pack) -> Iterator[Observation]:
+def _course(dialogue: Dialogue, layers: LabelsByLayer, pack: Pack) -> Iterator[Observation]:
     turns = dialogue.turns
     yield Observation("turns", 1, {"": len(turns)})
     yield Observation("length", 1, {length_bin(len(turns)): 1})
+    stages = [labels[0] for at, labels in layers["stage"].items() if turns[at].speaker == "user"]
+    yield from _transitions([e for e in stages if not pack.stages or e.name in pack.stages], pack)
+    if layers["state"]:
+        labels = (e for name in SLOT_VALUES for turn in layers[name].values() for e in turn)
+        filled = {each.name: 1 for each in labels if each.value}
+        last = layers["state"][max(layers["state"])][0]
+        yield Observation("slots", 1, filled, last.origin == "model")
 
-    stages = [
-        labels[0]
-        for index, labels in layers["stage"].items()
-        if turns[index].speaker == "user" and labels[0].name in (pack.stages or [labels[0].name])
-    ]
+
+def _transitions(stages: Sequence[Label], pack: Pack) -> Iterator[Observation]:
+    """Given the stage of each exchange."""
     moves = [(a.name, b.name) for a, b in pairwise(stages) if a.name and b.name]
     predicted = sum(each.origin == "model" for each in stages[1:])
     steps = Counter(f"{a} → {b}" for a, b in moves)
@@ -182,12 +196,6 @@ def _course(dialogue: Dialogue, layers: Layers, pack: Pack) -> Iterator[Observat
         order = list(pack.stages)
         back = any(order.index(b) < order.index(a) for a, b in moves)
         yield Observation("regressions", 1, {"": back})
-
-    if layers["state"]:
-        turns_labels = (*layers["state"].values(), *layers["personal"].values())
-        filled = {each.name: 1 for labels in turns_labels for each in labels if each.value}
-        last = layers["state"][max(layers["state"])][0]
-        yield Observation("slots", 1, filled, last.origin == "model")
 
 
 def _recoveries(

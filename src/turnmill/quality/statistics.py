@@ -15,7 +15,7 @@ from turnmill.lineage.manifests import llm_use
 from turnmill.metrics.text import distinct, self_bleu
 from turnmill.quality.checks import Results
 from turnmill.quality.profile import EXCERPT, Measures, Tally, total
-from turnmill.quality.survey import Drawn, Survey
+from turnmill.quality.survey import SampledDialogue, Survey
 
 KINDS: tuple[str, ...] = get_args(Kind)
 SUMMARY_FILE = "summary.json"
@@ -29,7 +29,7 @@ HEADLINES = {
 }
 
 
-class Statistics(Struct, frozen=True):
+class Statistics(Struct, frozen=True, kw_only=True):
     """A figure is None where no dialogue has the labels for it."""
 
     dialogues: int
@@ -53,7 +53,7 @@ class Diversity(Struct, frozen=True):
     self_bleu: float
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, kw_only=True):
     """`data/validate/summary.json`: what the report and the data card say of the corpus."""
 
     statistics: dict[str, Statistics]
@@ -85,23 +85,29 @@ def statistics(measures: Measures) -> Statistics:
         return round(found.rate(), 4) if found.base else None
 
     return Statistics(
-        tally("dialogues").dialogues,
-        tally("characters").base,
-        rate("turns"),
-        rate("characters"),
-        rate("slots"),
-        len(tally("acts").parts),
-        rate("anomalies"),
-        rate("recoveries"),
-        rate("regressions"),
-        rate("subtasks") or None,
+        dialogues=tally("dialogues").dialogues,
+        turns=tally("characters").base,
+        turns_per_dialogue=rate("turns"),
+        characters_per_turn=rate("characters"),
+        slots_per_dialogue=rate("slots"),
+        system_acts=len(tally("acts").parts),
+        anomaly_rate=rate("anomalies"),
+        recovery_rate=rate("recoveries"),
+        regression_rate=rate("regressions"),
+        subtask_rate=rate("subtasks") or None,
     )
 
 
-def _diversity(kind: str, speaker: str, drawn: Sequence[Drawn]) -> Diversity:
-    texts = list(chain.from_iterable(getattr(each, speaker) for each in drawn))[:SAMPLE_TURNS]
-    scores = distinct(texts, 1), distinct(texts, 2), self_bleu(texts)
-    return Diversity(kind, speaker, len(texts), *(round(each, 4) for each in scores))
+def _diversity(kind: str, speaker: str, sampled: Sequence[SampledDialogue]) -> Diversity:
+    texts = list(chain.from_iterable(getattr(each, speaker) for each in sampled))[:SAMPLE_TURNS]
+    return Diversity(
+        kind=kind,
+        speaker=speaker,
+        turns=len(texts),
+        distinct_1=round(distinct(texts, 1), 4),
+        distinct_2=round(distinct(texts, 2), 4),
+        self_bleu=round(self_bleu(texts), 4),
+    )
 
 
 def _accuracy(trained: dict[str, Any]) -> list[tuple[str, str, float]]:
@@ -122,15 +128,15 @@ def summarize(
     groups = {"all": total(survey.profile.values())} | {k: survey.profile[k] for k in kinds}
     pairs = Counter(zip(dialogues["split"].to_pylist(), dialogues["kind"].to_pylist(), strict=True))
     return Summary(
-        {name: statistics(measures) for name, measures in groups.items()},
-        {split: {kind: pairs[split, kind] for kind in kinds} for split in SPLITS},
-        len(survey.values),
-        {layer: dict(sorted(each.items())) for layer, each in sorted(survey.origins.items())},
-        [_diversity(k, speaker, survey.drawn[k]) for speaker in ("user", "system") for k in kinds],
-        dict(Counter(edits.get("anonymize", {})).most_common()),
-        sum(each.metrics.get("rewritten_turns", 0) for each in manifests),
-        models | ({"annotate": trained["backbone"]} if trained else {}),
-        _accuracy(trained),
+        statistics={name: statistics(measures) for name, measures in groups.items()},
+        splits={split: {kind: pairs[split, kind] for kind in kinds} for split in SPLITS},
+        slot_values=len(survey.values),
+        origins={name: dict(sorted(each.items())) for name, each in sorted(survey.origins.items())},
+        diversity=[_diversity(k, s, survey.sampled[k]) for s in ("user", "system") for k in kinds],
+        replacements=dict(Counter(edits.get("anonymize", {})).most_common()),
+        rewritten_turns=sum(each.metrics.get("rewritten_turns", 0) for each in manifests),
+        models=models | ({"annotate": trained["backbone"]} if trained else {}),
+        accuracy=_accuracy(trained),
     )
 
 

@@ -1,22 +1,26 @@
 """What an edit changed in a text, in runs that a page or a terminal can mark."""
 
-import re
 from typing import Literal
 
 from rapidfuzz.distance import Indel
 
-# A Latin word changes as a whole, and any other character alone: "gate 12" is four tokens.
-TOKEN = re.compile(r"[A-Za-z]+|.", re.DOTALL)
+from turnmill.language.text import tokens
+
+# Texts with more tokens than this, and less in common, are two different sentences.
+SHORT_TOKENS, LEAST_SIMILARITY = 8, 0.4
 
 Run = tuple[Literal["same", "removed", "added"], str]
 
 
 def runs(before: str, after: str) -> list[Run]:
-    old, new = TOKEN.findall(before), TOKEN.findall(after)
+    old, new = tokens(before, spaces=True), tokens(after, spaces=True)
     found: list[Run] = []
     if new and old[-len(new) :] == new:
         found = [("removed", before.removesuffix(after)), ("same", after)]
-    elif min(len(old), len(new)) > 8 and Indel.normalized_similarity(old, new) < 0.4:
+    elif (
+        min(len(old), len(new)) > SHORT_TOKENS
+        and Indel.normalized_similarity(old, new) < LEAST_SIMILARITY
+    ):
         # The few characters that two different sentences share only get in the way.
         found = [("removed", before), ("added", after)]
     else:

@@ -9,6 +9,9 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnmill import __version__
+from turnmill.corpus.arrow import SCHEMA
+from turnmill.corpus.kept_columns import ColumnTypes, column_names
+from turnmill.corpus.records import SYNTHETIC
 from turnmill.domains.pack import Pack
 from turnmill.quality.checks import Results
 from turnmill.quality.settings import PublishSettings
@@ -37,7 +40,7 @@ def _name(settings: PublishSettings, pack: Pack) -> str:
 
 
 def _description(settings: PublishSettings, pack: Pack, summary: Summary) -> str:
-    language = {"zh": "Chinese", "en": "English"}[pack.language]
+    language = pack.about_language("name")
     return settings.description or (
         f"{summary.statistics['all'].dialogues:,} customer-service dialogues with personal data "
         f"replaced, built with the {pack.name} domain pack ({language})."
@@ -65,7 +68,7 @@ def _labelling(summary: Summary) -> str:
         f"{sum(each.get(origin, 0) for each in summary.origins.values()):,} {LABELLERS[origin]}"
         for origin in summary.label_origins
     ]
-    text = f"Labels of turns: {'; '.join(counts) or 'none'}."
+    text = f"Labels: {'; '.join(counts) or 'none'}."
     if "annotate" in summary.models:
         text += f" The annotator is a fine-tuned {summary.models['annotate']}."
     return text + " Each label's `origin` says where it came from."
@@ -75,18 +78,20 @@ def _filled(summary: Summary) -> list[str]:
     return [split for split, kinds in summary.splits.items() if any(kinds.values())]
 
 
-def data_card(settings: PublishSettings, pack: Pack, summary: Summary, results: Results) -> str:
+def data_card(
+    settings: PublishSettings, pack: Pack, summary: Summary, results: Results, columns: ColumnTypes
+) -> str:
     size, is_link = summary.statistics["all"].dialogues, "://" in settings.license
     # `datasets` refuses to load a corpus that lists an empty split.
     files = [{"split": split, "path": f"{split}/*.parquet"} for split in _filled(summary)]
-    synthetic = summary.statistics.keys() & {"llm", "simulated"}
+    synthetic = ["synthetic"] if summary.statistics.keys() & SYNTHETIC else []
     header = {
         "pretty_name": _name(settings, pack),
         "language": [pack.language],
         "license": "other" if is_link else settings.license,
         **({"license_name": "custom", "license_link": settings.license} if is_link else {}),
         "task_categories": ["text-generation", "token-classification"],
-        "tags": ["task-oriented-dialogue", "turnmill", *["synthetic"] * bool(synthetic)],
+        "tags": ["task-oriented-dialogue", "turnmill", *synthetic],
         "size_categories": [next((n for n, most in SIZES.items() if size < most), "10M<n<100M")],
         "configs": [{"config_name": "default", "data_files": files}],
     }
@@ -99,6 +104,7 @@ def data_card(settings: PublishSettings, pack: Pack, summary: Summary, results: 
         description=_description(settings, pack, summary),
         writing=_writing(summary),
         labelling=_labelling(summary),
+        columns=column_names(columns, SCHEMA.names).values(),
         settings=settings,
         summary=summary,
         results=results,

@@ -12,9 +12,10 @@ import pyarrow.parquet as pq
 import xxhash
 
 from turnmill.corpus.arrow import SCHEMA, from_table, read_parquet, to_parquet
+from turnmill.corpus.kept_columns import ColumnTypes, kept_columns, with_columns
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import FORMAT_VERSION, SPLITS
 from turnmill.corpus.shards import Shard
-from turnmill.runner.cache import Entry
 
 INDEX_FILE = "index.feather"
 INDEX = pa.schema(
@@ -27,12 +28,12 @@ INDEX = pa.schema(
 ROWS_PER_FILE = 50_000
 
 
-def without_surrogates(table: pa.Table) -> pa.Table:
-    """Marks on the replaced values would show a reader which values were *not* replaced."""
+def as_released(table: pa.Table) -> pa.Table:
+    """Without the layers that must not be released, such as the marks on surrogates."""
 
     def strip(lists: pa.ListArray) -> pa.ListArray:
         labels = lists.flatten()
-        keep = pc.not_equal(labels.field("layer"), "surrogate")
+        keep = pc.invert(pc.is_in(labels.field("layer"), pa.array(layers_with(released=False))))
         kept = pa.concat_arrays([pa.array([0], pa.int32()), keep.cast(pa.int32())])
         offsets = pc.cumulative_sum(kept).take(pc.subtract(lists.offsets, lists.offsets[0]))
         return pa.ListArray.from_arrays(offsets, labels.filter(keep))
@@ -52,7 +53,7 @@ def _digest(value: Any) -> int:
 
 def prepare(shard: Shard) -> dict[str, bytes]:
     """A shard's dialogues as they are released, and their rows of the index."""
-    table = without_surrogates(shard.table())
+    table = as_released(shard.table())
     rows = [
         (
             *(each.id, each.origin.file, each.kind, each.split),
@@ -69,15 +70,15 @@ def prepare(shard: Shard) -> dict[str, bytes]:
 class _SplitFiles:
     """A split's folder, where a new file starts when one is full. An empty split has one too."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, schema: pa.Schema) -> None:
         folder.mkdir()
-        self.folder, self.files, self.rows = folder, 0, 0
+        self.folder, self.schema, self.files, self.rows = folder, schema, 0, 0
         self.writer = self._open()
 
     def _open(self) -> pq.ParquetWriter:
         path = self.folder / f"part-{self.files:05}.parquet"
         self.files, self.rows = self.files + 1, 0
-        return pq.ParquetWriter(path, SCHEMA, compression="zstd", write_statistics=False)
+        return pq.ParquetWriter(path, self.schema, compression="zstd", write_statistics=False)
 
     def write(self, table: pa.Table) -> None:
         if not table.num_rows:
@@ -92,20 +93,28 @@ class _SplitFiles:
         self.writer.close()
 
 
-def write_release(prepared: Iterable[Entry], folder: Path) -> dict[str, int]:
-    """Write the results of `prepare`, one at a time; return the size of each split."""
+def write_release(prepared: Iterable[Path], columns: ColumnTypes, folder: Path) -> dict[str, int]:
+    """Write the results of `prepare`, a folder at a time; return the size of each split.
+
+    The columns kept from the sources follow the record's own, so that pandas and SQL can use them.
+    """
+
+    def widened(table: pa.Table) -> pa.Table:
+        return with_columns(table, kept_columns(table, columns, SCHEMA.names))
+
+    schema = widened(SCHEMA.empty_table()).schema
     sizes: dict[str, int] = dict.fromkeys(SPLITS, 0)
     options = pa.ipc.IpcWriteOptions(compression="zstd")
     with ExitStack() as stack:
         index = stack.enter_context(pa.ipc.new_file(folder / INDEX_FILE, INDEX, options=options))
-        splits = {split: _SplitFiles(folder / split) for split in SPLITS}
+        splits = {split: _SplitFiles(folder / split, schema) for split in SPLITS}
         for files in splits.values():
             stack.callback(files.close)
-        for entry in prepared:
-            index.write_table(read_parquet(entry.folder / "index"))
-            table = read_parquet(entry.folder / "dialogues").cast(SCHEMA)
+        for part in prepared:
+            index.write_table(read_parquet(part / "index"))
+            table = widened(read_parquet(part / "dialogues").cast(SCHEMA))
             for split, files in splits.items():
-                part = table.filter(pc.equal(table["split"], split))
-                files.write(part)
-                sizes[split] += part.num_rows
+                rows = table.filter(pc.equal(table["split"], split))
+                files.write(rows)
+                sizes[split] += rows.num_rows
     return sizes

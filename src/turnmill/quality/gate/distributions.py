@@ -32,11 +32,15 @@ ANY_PART = ("anomalies", "anomaly_types")
 RARE = 3.3
 # The mean of the positive part of a standard normal variable.
 MEAN_EXCESS = 0.4
+# Two sides had one labeller if the shares that the annotator labelled differ by less than this.
+SAME_LABELLER = 0.2
+MOST = 0.5
+WHOLE_NUMBERS_FROM = 100
 
-Status = Literal["passed", "differs", "too_little", "shifted", "accepted", "charted"]
+Status = Literal["passed", "differs", "too_little", "shifted", "gone", "accepted", "charted"]
 
 
-class Comparison(Struct, frozen=True):
+class Comparison(Struct, frozen=True, kw_only=True):
     """One measure of `subject` (a kind, or `build`) against `reference` (`real` or `release`)."""
 
     subject: str
@@ -54,7 +58,9 @@ class Comparison(Struct, frozen=True):
     def figures(self) -> str:
         if self.values is None:
             return f"distance {self.distance or 0:.2f}, {self.allowed or 0:.2f} allowed"
-        return " against ".join(f"{x:,.0f}" if x >= 100 else f"{x:.3g}" for x in self.values)
+        return " against ".join(
+            f"{x:,.0f}" if x >= WHOLE_NUMBERS_FROM else f"{x:.3g}" for x in self.values
+        )
 
 
 def distance(first: Tally, second: Tally) -> float:
@@ -75,7 +81,7 @@ def _variance(tally: Tally, part: str | None) -> float:
     return max(residual, 0) / (tally.dialogues - 1)
 
 
-def chance(first: Tally, second: Tally) -> float:
+def sampling_noise(first: Tally, second: Tally) -> float:
     """About the distance that two samples of one population pass once in a thousand times."""
     both = Tally()
     both.add(first)
@@ -103,7 +109,7 @@ def chance(first: Tally, second: Tally) -> float:
 
 def _same_labeller(first: Tally, second: Tally, same_annotator: bool) -> bool:
     shares = [each.predicted / each.base for each in (first, second)]
-    return (abs(shares[0] - shares[1]) if same_annotator else max(shares)) < 0.2
+    return (abs(shares[0] - shares[1]) if same_annotator else max(shares)) < SAME_LABELLER
 
 
 def compare(
@@ -121,19 +127,28 @@ def compare(
         if measure.endswith(EXCERPT) and not all(sizes):
             continue
         is_number = "" in first.parts and "" in second.parts
-        values = (round(first.rate(), 4), round(second.rate(), 4)) if is_number else None
-        luck = chance(first, second) if min(sizes) >= settings.min_dialogues else 1
-        if luck >= 1:
-            comparisons.append(Comparison(*names, measure, title, "too_little", sizes, values))
-            continue
-        alike = _same_labeller(first, second, same_annotator)
-        limits = (tolerance, luck, 0 if alike else settings.relabelled_tolerance)
-        apart, allowed = round(distance(first, second), 4), round(max(limits), 4)
-        status: Status = "passed" if apart <= allowed else "differs"
-        comparisons.append(
-            Comparison(*names, measure, title, status, sizes, values, apart, allowed)
+        row = Comparison(
+            subject=names[0],
+            reference=names[1],
+            measure=measure,
+            title=title,
+            status="too_little",
+            dialogues=sizes,
+            values=(round(first.rate(), 4), round(second.rate(), 4)) if is_number else None,
         )
+        noise = sampling_noise(first, second) if min(sizes) >= settings.min_dialogues else 1
+        if noise < 1:
+            alike = _same_labeller(first, second, same_annotator)
+            allowed = max(tolerance, noise, 0 if alike else settings.relabelled_tolerance)
+            row = judged(row, distance(first, second), allowed)
+        comparisons.append(row)
     return comparisons
+
+
+def judged(row: Comparison, apart: float, allowed: float) -> Comparison:
+    apart, allowed = round(apart, 4), round(allowed, 4)
+    status: Status = "passed" if apart <= allowed else "differs"
+    return replace(row, status=status, distance=apart, allowed=allowed)
 
 
 def needs_finished(synthetic_share: float, real_share: float) -> bool:
@@ -141,7 +156,7 @@ def needs_finished(synthetic_share: float, real_share: float) -> bool:
 
     A model is asked for whole calls, while a source may hold mostly fragments.
     """
-    return real_share < 0.5 < synthetic_share
+    return real_share < MOST < synthetic_share
 
 
 def against_real(survey: Survey, settings: GateSettings) -> list[Comparison]:
@@ -171,4 +186,4 @@ def against_real(survey: Survey, settings: GateSettings) -> list[Comparison]:
 def explain(comparison: Comparison) -> str:
     """For example: `llm dialogues, turns per dialogue: 24.1 against 11.8`."""
     subject = "" if comparison.subject == "build" else f"{comparison.subject} dialogues, "
-    return f"{subject}{comparison.title.lower()}: {comparison.figures}"
+    return f"{subject}{comparison.title[0].lower()}{comparison.title[1:]}: {comparison.figures}"

@@ -1,24 +1,45 @@
 """The profile that a release carries, and how a new corpus compares with it."""
 
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnmill.corpus.arrow import from_table
+from turnmill.corpus.layers import layers_with
+from turnmill.corpus.records import Dialogue
+from turnmill.domains.pack import Pack
 from turnmill.errors import TurnmillError
-from turnmill.quality.gate.distributions import Comparison, compare
-from turnmill.quality.profile import REAL, Measures, Profile, of_kinds, size
+from turnmill.quality.gate.distributions import Comparison, compare, judged
+from turnmill.quality.profile import (
+    REAL,
+    Measures,
+    Profile,
+    Tally,
+    of_kinds,
+    profile_of,
+    size,
+    total,
+)
 from turnmill.quality.settings import GateSettings
+from turnmill.storage import decode_versioned
 
 PROFILE_FILE = "profile.json"
 FORMAT = 1
 # Simulated dialogues change only when their settings do.
 COLLECTED = (*REAL, "llm")
+# Judged apart, so that labels on generated dialogues cannot stand in for those on real ones.
+GROUPS = {"Dialogues": REAL, "Model-written dialogues": ("llm",)}
+SPARSE = layers_with(sparse=True)
+BATCH_DIALOGUES = 2000
 OF_LENGTH = ("turns", "length", "characters")
 
 
-class Snapshot(Struct, frozen=True):
+class ReleaseSnapshot(Struct, frozen=True):
     """A corpus's profile, with the release that it was compared with.
 
     A rebuild of a released corpus finds itself as the last release. It then compares with that
@@ -28,17 +49,15 @@ class Snapshot(Struct, frozen=True):
     version: str
     annotator: str
     profile: Profile
-    previous: "Snapshot | None" = None
+    previous: "ReleaseSnapshot | None" = None
     accepted: bool = False
     """Whether its differences from `previous` were declared deliberate."""
     format: int = FORMAT
 
 
-def decode_snapshot(data: bytes) -> Snapshot:
+def decode_snapshot(data: bytes) -> ReleaseSnapshot:
     try:
-        if msgspec.json.decode(data, type=dict).get("format", FORMAT) > FORMAT:
-            raise TurnmillError("A newer Turnmill wrote this release: upgrade Turnmill.")
-        return msgspec.json.decode(data, type=Snapshot)
+        return decode_versioned(data, ReleaseSnapshot, FORMAT, "This release")
     except msgspec.DecodeError:
         raise TurnmillError(
             f"data/release/{PROFILE_FILE} is damaged. Restore it with `dvc checkout`, "
@@ -46,12 +65,27 @@ def decode_snapshot(data: bytes) -> Snapshot:
         ) from None
 
 
-def read_snapshot(release: Path) -> Snapshot | None:
-    path = release / PROFILE_FILE
-    return decode_snapshot(path.read_bytes()) if path.is_file() else None
+def _released(release: Path) -> Iterator[Dialogue]:
+    for path in sorted(release.glob("*/*.parquet")):
+        with pq.ParquetFile(path) as file:
+            for batch in file.iter_batches(BATCH_DIALOGUES):
+                yield from from_table(pa.Table.from_batches([batch]))
 
 
-def follow(new: Snapshot, released: Snapshot | None, settings: GateSettings) -> Snapshot:
+def read_snapshot(release: Path, pack: Pack) -> ReleaseSnapshot | None:
+    """The last release's. Where it does not count its layers, they are counted in its files."""
+    if not (release / PROFILE_FILE).is_file():
+        return None
+    snapshot = decode_snapshot((release / PROFILE_FILE).read_bytes())
+    if "layers" not in total(snapshot.profile.values()):
+        for kind, measures in profile_of(_released(release), pack).items():
+            snapshot.profile.setdefault(kind, {})["layers"] = measures["layers"]
+    return snapshot
+
+
+def follow(
+    new: ReleaseSnapshot, released: ReleaseSnapshot | None, settings: GateSettings
+) -> ReleaseSnapshot:
     """Tie a new corpus to the release that it must resemble."""
     if released is None:
         return new
@@ -61,17 +95,65 @@ def follow(new: Snapshot, released: Snapshot | None, settings: GateSettings) -> 
     return replace(new, previous=replace(released, previous=None), accepted=accepted)
 
 
+def _count(measure: str, title: str, new: int, old: int) -> Comparison:
+    """A number of dialogues in this build and in the last release, not yet judged."""
+    return Comparison(
+        subject="build",
+        reference="release",
+        measure=measure,
+        title=title,
+        status="too_little",
+        dialogues=(new, old),
+        values=(new, old),
+    )
+
+
 def _size(now: Measures, then: Measures, settings: GateSettings) -> Comparison:
     """A corpus may grow as it likes, but one that shrinks has probably lost a source."""
     new, old = size(now), size(then)
-    sizes = Comparison(
-        "build", "release", "size", "Dialogues", "too_little", (new, old), (new, old)
-    )
+    row = _count("size", "Dialogues", new, old)
     if old < settings.min_dialogues:
-        return sizes
-    lost, allowed = round(max(0.0, 1 - new / old), 4), settings.drift_tolerance
-    status = "passed" if lost <= allowed else "differs"
-    return replace(sizes, status=status, distance=lost, allowed=allowed)
+        return row
+    return judged(row, max(0.0, 1 - new / old), settings.drift_tolerance)
+
+
+def _labelled(profile: Profile, kinds: Collection[str]) -> dict[str, int]:
+    """How many dialogues of these kinds are labelled in each layer."""
+    parts = of_kinds(profile, kinds).get("layers", Tally()).parts
+    return {layer: sums[0] for layer, sums in sorted(parts.items())}
+
+
+def _lost_layers(
+    now: Profile, then: Profile, settings: GateSettings, same_annotator: bool
+) -> Iterator[Comparison]:
+    """Layers that far fewer dialogues have, beyond what a smaller corpus explains."""
+    for title, kinds in GROUPS.items():
+        left = min(1, size(of_kinds(now, kinds)) / (size(of_kinds(then, kinds)) or 1))
+        labelled = _labelled(now, kinds)
+        for layer, old in _labelled(then, kinds).items() if left else ():
+            new, is_sparse = labelled.get(layer, 0), layer in SPARSE
+            # Of a few dialogues, only the loss of all tells, and of a sparse layer not even that.
+            if old < settings.min_dialogues and (new or is_sparse):
+                continue
+            leeway = 0 if same_annotator and not is_sparse else settings.relabelled_tolerance
+            row = _count(f"layer:{layer}", f"{title} with {layer} labels", new, old)
+            row = judged(row, 1 - new / (old * left), max(settings.drift_tolerance, leeway))
+            if row.status == "differs":
+                yield row
+
+
+def _layers(
+    now: Profile, then: Profile, settings: GateSettings, same_annotator: bool
+) -> list[Comparison]:
+    """A layer that is gone with the dialogues that had it, such as simulated ones, only warns."""
+    lost = list(_lost_layers(now, then, settings, same_annotator))
+    named, remaining = {each.measure for each in lost}, _labelled(now, now)
+    gone = [
+        replace(_count(f"layer:{layer}", f"Dialogues with {layer} labels", 0, old), status="gone")
+        for layer, old in _labelled(then, then).items()
+        if layer not in remaining and f"layer:{layer}" not in named
+    ]
+    return lost + gone
 
 
 def _allow_for_growth(row: Comparison, settings: GateSettings) -> Comparison:
@@ -88,13 +170,16 @@ def _allow_for_growth(row: Comparison, settings: GateSettings) -> Comparison:
     return row
 
 
-def drift(snapshot: Snapshot, settings: GateSettings) -> list[Comparison]:
+def drift(snapshot: ReleaseSnapshot, settings: GateSettings) -> list[Comparison]:
     if snapshot.previous is None:
         return []
     now, then = (of_kinds(each.profile, COLLECTED) for each in (snapshot, snapshot.previous))
     same_annotator = snapshot.annotator == snapshot.previous.annotator
     measured = compare(("build", "release"), now, then, settings, same_annotator)
-    rows = [_size(now, then, settings), *(_allow_for_growth(each, settings) for each in measured)]
-    if snapshot.accepted:
-        return [replace(x, status="accepted") if x.status == "differs" else x for x in rows]
-    return rows
+    rows = [
+        *_layers(snapshot.profile, snapshot.previous.profile, settings, same_annotator),
+        _size(now, then, settings),
+        *(_allow_for_growth(each, settings) for each in measured),
+    ]
+    accepted = ("differs", "gone") if snapshot.accepted else ()
+    return [replace(each, status="accepted") if each.status in accepted else each for each in rows]

@@ -1,22 +1,26 @@
 """The dialogues that `validate` leaves out: by resampling, or because they came to leak."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import SPLITS, Dialogue, Origin
+from turnmill.corpus.sampling import stable_hash
 from turnmill.corpus.shards import Shard, ledger_table, pack_tables
 from turnmill.quality.gate.distributions import needs_finished
 from turnmill.quality.profile import REAL
 from turnmill.quality.settings import GateSettings
-from turnmill.quality.survey import lot
 
 # The share of the wanted dialogues that may be lacking, in strata that have too few.
 SHORTFALL = 0.15
+LENGTH_QUANTILES = (0.25, 0.5, 0.75, 0.95, 1)
+ANOMALY_LEVELS = 3
 
 Dropped = dict[str, tuple[str, str]]
 """The reason and detail for each id."""
@@ -27,11 +31,11 @@ def _strata(frame: pd.DataFrame, real: pd.DataFrame) -> pd.Series:
 
     Dialogues that are shorter or longer than any real one get bands of their own.
     """
-    edges = [real["turns"].min() - 1, *np.quantile(real["turns"], [0.25, 0.5, 0.75, 0.95, 1])]
+    edges = [real["turns"].min() - 1, *np.quantile(real["turns"], LENGTH_QUANTILES)]
     rate, real_rate = (each["anomalies"] / each["turns"] for each in (frame, real))
     many = real_rate[real_rate > 0].median()
     level = (rate > 0).astype(int) + (rate > many).astype(int)
-    return 3 * np.searchsorted(edges, frame["turns"]) + level
+    return ANOMALY_LEVELS * np.searchsorted(edges, frame["turns"]) + level
 
 
 def _quotas(shares: pd.Series, available: pd.Series) -> pd.Series:
@@ -51,7 +55,7 @@ def resample(dialogues: pa.Table, settings: GateSettings) -> Dropped:
     frame = dialogues.filter(~pc.field("excerpt")).to_pandas()
     dropped: Dropped = {}
     for kind in settings.compare:
-        group = frame[frame["kind"] == kind].sort_values("id", key=lambda ids: ids.map(lot))
+        group = frame[frame["kind"] == kind].sort_values("id", key=lambda ids: ids.map(stable_hash))
         real = frame[frame["kind"].isin(REAL)]
         if needs_finished(group["finished"].mean(), real["finished"].mean()):
             real = real[real["finished"]]
@@ -78,6 +82,19 @@ def late_copies(leaking: pa.Table, edited: Collection[str]) -> Dropped:
             detail = f"the same as {group['id'][group['split'] == split].iloc[0]}, in {split}"
             dropped |= dict.fromkeys(group["id"][group["split"] != split], ("split_leak", detail))
     return dropped
+
+
+def ids_with(ledgers: Iterable[Path], column: str, value: str) -> set[str]:
+    """The dialogues that have a ledger row with this value."""
+    tables = (read_parquet(path, ["id", column]) for path in ledgers)
+    return {id for t in tables for id in t.filter(pc.field(column) == value)["id"].to_pylist()}
+
+
+def to_leave_out(dialogues: pa.Table, ledgers: Iterable[Path], settings: GateSettings) -> Dropped:
+    """`ledgers` are those of the stages that may have made two dialogues alike."""
+    leaking = dialogues.filter(pc.field("leaks"))
+    dropped = late_copies(leaking, ids_with(ledgers, "event", "edited")) if len(leaking) else {}
+    return dropped | (resample(dialogues, settings) if settings.resample else {})
 
 
 def leave_out(shard: Shard, dropped: Dropped) -> dict[str, bytes]:

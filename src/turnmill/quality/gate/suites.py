@@ -22,9 +22,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnmill.errors import TurnmillError
-from turnmill.quality.checks import EXAMPLES, Check
+from turnmill.quality.checks import EXAMPLES, ROW_TABLES, Check
 
-TABLES = ("corpus", "dialogues", "turns", "labels", "distributions")
+TABLES = ("corpus", *ROW_TABLES, "distributions")
+LONGEST_CAUSE = 300
 NO_COLUMN = re.compile(r'The column "[^"]*" in BatchData does not exist')
 
 
@@ -88,9 +89,15 @@ def _load(path: Path) -> Suite:
             with quiet():
                 _build([each])
         except Exception as error:
-            cause = " ".join(str(error).split())[:300]
+            cause = " ".join(str(error).split())[:LONGEST_CAUSE]
             raise TurnmillError(f"{name}: expectation {number} is not valid: {cause}") from None
     return Suite(path.stem, table, expectations)
+
+
+def mentions(suites: Sequence[Suite], column: str) -> bool:
+    """Whether an expectation may use the column, as its subject or in a condition."""
+    arguments = [each["kwargs"] for suite in suites for each in suite.expectations]
+    return json.dumps(column)[1:-1] in json.dumps(arguments)
 
 
 def run_suites(suites: Sequence[Suite], name: str, table: pa.Table) -> list[Check]:
@@ -117,32 +124,39 @@ def _blank(suite: Suite, expectation: dict[str, Any]) -> Check:
     title = expectation["type"].replace("_", " ").capitalize() + (f": {column}" if column else "")
     advice = (expectation.get("meta") or {}).get("advice")
     return Check(
-        suite.name,
-        suite.table,
-        expectation.get("description") or title,
-        expectation,
+        suite=suite.name,
+        table=suite.table,
+        title=expectation.get("description") or title,
+        expectation=expectation,
         advice=advice or f"Mend the data, or change the check in expectations/{suite.name}.json.",
     )
 
 
+def _error(outcome: Any) -> str:
+    """Why an expectation could not run, in words that quote nothing."""
+    if outcome is None:
+        return "it raised an exception"
+    infos = [outcome.exception_info, *outcome.exception_info.values()]
+    raised = [each for each in infos if isinstance(each, dict) and each.get("raised_exception")]
+    if any(NO_COLUMN.search(each["exception_message"] or "") for each in raised):
+        return "it names a column that the table lacks"
+    return "it raised an exception" if raised else ""
+
+
+def _number(value: object) -> float | None:
+    return float(value) if isinstance(value, Real) and isfinite(value) else None
+
+
 def _read(check: Check, outcome: Any, table: pa.Table) -> Check:
     """Take only numbers and the places of rows from a result: the rest of it quotes values."""
-    raised = [
-        each
-        for each in ([outcome.exception_info, *outcome.exception_info.values()] if outcome else [])
-        if isinstance(each, dict) and each.get("raised_exception")
-    ]
-    if raised or outcome is None:
-        absent = any(NO_COLUMN.search(each["exception_message"] or "") for each in raised)
-        error = "it names a column that the table lacks" if absent else "it raised an exception"
-        columns = ", ".join(table.column_names)
-        advice = f"Correct it in expectations/{check.suite}.json. The table's columns: {columns}."
+    if error := _error(outcome):
+        kept = ", and those kept from a source" if check.table in ROW_TABLES else ""
+        columns = f"The table's columns: {', '.join(table.column_names)}{kept}."
+        advice = f"Correct it in expectations/{check.suite}.json. {columns}"
         return replace(check, error=error, advice=advice)
     result, check = outcome.result, replace(check, success=bool(outcome.success))
     if "unexpected_count" not in result or "element_count" not in result:
-        observed = result.get("observed_value")
-        is_number = isinstance(observed, Real) and isfinite(observed)
-        return replace(check, observed=float(observed) if is_number else None)
+        return replace(check, observed=_number(result.get("observed_value")))
     if check.table == "corpus" and (column := check.expectation["kwargs"].get("column")):
         check = replace(check, observed=table[column][0].as_py())
     places = result.get("partial_unexpected_index_list") or []
@@ -157,6 +171,6 @@ def _read(check: Check, outcome: Any, table: pa.Table) -> Check:
 
 def _place(table: pa.Table, index: int) -> str:
     row = table.slice(index, 1).to_pylist()[0]
-    turn = f", turn {row['turn'] + 1}" if "turn" in row else ""
+    turn = "" if row.get("turn") is None else f", turn {row['turn'] + 1}"
     kinds = f", which holds: {row['leftovers']}" if row.get("leftovers") else ""
     return f"{row.get('id', '')}{turn}{kinds}"

@@ -1,7 +1,7 @@
 """The flat tables that the suites check. `docs/quality.md` lists their columns."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import get_args
 
@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from turnmill.cleaning.duplicates.search import content_keys
-from turnmill.corpus.records import SPLITS, SYNTHETIC, Dialogue, Kind, note
+from turnmill.corpus.records import SPLITS, SYNTHETIC, Dialogue, Kind, Turn, note
+from turnmill.corpus.spans import span_holds
 from turnmill.domains.pack import Pack
 from turnmill.lineage.manifests import MADE
 from turnmill.privacy.anonymizer import Anonymizer
@@ -27,27 +28,44 @@ DIALOGUES = pa.schema(
 )
 
 
+LABEL_FIELDS = ("layer", "origin", "name", "value", "start", "end", "confidence")
+# No column kept from a source may take one of these names.
+OWN_COLUMNS = (
+    *DIALOGUES.names,
+    *LABEL_FIELDS,
+    *("leaks", "reviewed", "turn", "speaker", "text", "span_matches", "in_pack"),
+)
+
+
 def dialogue_table(
     table: pa.Table, dialogues: Sequence[Dialogue], pack: Pack, anonymizer: Anonymizer
 ) -> pa.Table:
     """A row for each dialogue, with no text: the gate holds these for the whole corpus."""
     rows = [
-        (
-            *(each.id, each.origin.file, each.kind, each.split, each.date),
-            each.kind not in SYNTHETIC or each.origin.file not in MADE,
-            bool(note(each, "excerpt")),
-            is_finished(each, pack),
-            len(each.turns),
-            sum(turn.speaker == "user" for turn in each.turns),
-            sum(len(turn.text) for turn in each.turns),
-            sum(a.speaker == b.speaker for a, b in pairwise(each.turns)),
-            sum(any(x.layer == "anomaly" and x.name for x in turn.labels) for turn in each.turns),
-            ", ".join(sorted(set(anonymizer.leftovers(each)))),
-            content,
-        )
+        {
+            "id": each.id,
+            "file": each.origin.file,
+            "kind": each.kind,
+            "split": each.split,
+            "date": each.date,
+            "from_source": each.kind not in SYNTHETIC or each.origin.file not in MADE,
+            "excerpt": bool(note(each, "excerpt")),
+            "finished": is_finished(each, pack),
+            "turns": len(each.turns),
+            "user_turns": sum(turn.speaker == "user" for turn in each.turns),
+            "characters": sum(len(turn.text) for turn in each.turns),
+            "repeats": sum(a.speaker == b.speaker for a, b in pairwise(each.turns)),
+            "anomalies": sum(map(_has_anomaly, each.turns)),
+            "leftovers": ", ".join(sorted(set(anonymizer.leftovers(each)))),
+            "content": content,
+        }
         for each, content in zip(dialogues, content_keys(table), strict=True)
     ]
-    return pa.table(list(map(list, zip(*rows, strict=True))), schema=DIALOGUES)
+    return pa.Table.from_pylist(rows, DIALOGUES)
+
+
+def _has_anomaly(turn: Turn) -> bool:
+    return any(each.layer == "anomaly" and each.name for each in turn.labels)
 
 
 def with_leaks(dialogues: pa.Table) -> pa.Table:
@@ -79,7 +97,7 @@ def corpus_table(dialogues: pa.Table, source_records: int) -> pa.Table:
 
 def distribution_table(comparisons: Sequence[Comparison]) -> pa.Table:
     """A row for each measure of each comparison. `within` is null where nothing was judged."""
-    within = {"passed": True, "shifted": True, "accepted": True, "differs": False}
+    within = {"passed": True, "shifted": True, "gone": True, "accepted": True, "differs": False}
     texts = ("subject", "reference", "measure", "status")
     columns = {
         "id": pa.array(map(explain, comparisons), pa.string()),
@@ -98,43 +116,53 @@ def _unnest(lists: pa.ListArray) -> tuple[pa.StructArray, pa.Array, pa.Array]:
     return items, parents, pc.subtract(pa.arange(0, len(items)), starts)
 
 
-def turn_table(dialogues: pa.Table) -> pa.Table:
-    """A row for each turn. Its `labels` column is nested, and is for `label_table` alone."""
-    turns, parents, places = _unnest(dialogues["turns"].combine_chunks())
-    text = turns.field("text")
+def _turn_rows(dialogues: pa.Table) -> tuple[pa.StructArray, pa.Array, pa.Array]:
+    return _unnest(dialogues["turns"].combine_chunks())
+
+
+def turn_table(dialogues: pa.Table, kept: Mapping[str, pa.Array]) -> pa.Table:
+    """A row for each turn. `kept` holds the columns kept from the source, by dialogue."""
+    turns, parents, places = _turn_rows(dialogues)
     return pa.table(
         {
             **{name: dialogues[name].take(parents) for name in ("id", "kind", "split")},
             "turn": places,
             "speaker": turns.field("speaker"),
-            "text": text,
-            "characters": pc.utf8_length(pc.utf8_trim_whitespace(text)),
-            "labels": turns.field("labels"),
+            "text": turns.field("text"),
+            "characters": pc.utf8_length(pc.utf8_trim_whitespace(turns.field("text"))),
+            **{name: values.take(parents) for name, values in kept.items()},
         }
     )
 
 
-def label_table(turns: pa.Table, pack: Pack) -> pa.Table:
-    """A row for each label of a turn."""
-    labels, parents, _ = _unnest(turns["labels"].combine_chunks())
-    fields = ("layer", "origin", "name", "value", "start", "end", "confidence")
+def label_table(dialogues: pa.Table, kept: Mapping[str, pa.Array], pack: Pack) -> pa.Table:
+    """A row for each label of a turn, then for each of a dialogue, with no turn or speaker."""
+    turns, turn_parents, places = _turn_rows(dialogues)
+    of_turns, owners, _ = _unnest(turns.field("labels"))
+    of_dialogues, own_parents, _ = _unnest(dialogues["labels"].combine_chunks())
+    labels = pa.concat_arrays([of_turns, of_dialogues])
+    parents = pa.concat_arrays([turn_parents.take(owners), own_parents])
+    owners = pa.concat_arrays([owners, pa.nulls(len(of_dialogues), owners.type)])
     table = pa.table(
-        {name: turns[name].take(parents) for name in ("id", "kind", "turn", "speaker")}
-        | {name: labels.field(name) for name in fields}
+        {
+            **{name: dialogues[name].take(parents) for name in ("id", "kind")},
+            "turn": places.take(owners),
+            "speaker": turns.field("speaker").take(owners),
+            **{name: labels.field(name) for name in LABEL_FIELDS},
+            "span_matches": _spans_match(labels, owners, turns.field("text")),
+            **{name: values.take(parents) for name, values in kept.items()},
+        }
     )
-    table = table.append_column("span_matches", _spans_match(labels, parents, turns["text"]))
     return table.append_column("in_pack", _in_pack(table, pack))
 
 
-def _spans_match(labels: pa.StructArray, parents: pa.Array, text: pa.ChunkedArray) -> pa.Array:
-    """Null for a label with no span."""
+def _spans_match(labels: pa.StructArray, owners: pa.Array, text: pa.Array) -> pa.Array:
+    """Null for a label with no span. `owners` gives each label's place in `text`, if it has one."""
     spanned = pc.or_(labels.field("start").is_valid(), labels.field("end").is_valid())
     texts = text.to_pylist()
-    columns = (parents, labels.field("start"), labels.field("end"), labels.field("value"))
+    columns = (owners, labels.field("start"), labels.field("end"), labels.field("value"))
     matches = [
-        None not in (start, end)
-        and 0 <= start <= end <= len(texts[turn])
-        and texts[turn][start:end] == value
+        turn is not None and span_holds(start, end, value, texts[turn])
         for turn, start, end, value in zip(
             *(each.filter(spanned).to_pylist() for each in columns), strict=True
         )
@@ -143,30 +171,11 @@ def _spans_match(labels: pa.StructArray, parents: pa.Array, text: pa.ChunkedArra
     return pc.replace_with_mask(nulls, spanned, pa.array(matches, pa.bool_()))
 
 
-def vocabularies(pack: Pack) -> dict[str, Collection[str]]:
-    """The names that each layer may use. A layer for which the pack lists none is free."""
-    slots = pack.slots if any(not each.personal for each in pack.slots.values()) else ()
-    attributes = [name for each in pack.entities.values() for name in each.attributes]
-    names: dict[str, Collection[str]] = {
-        "stage": pack.stages,
-        "act": pack.acts,
-        "anomaly": pack.anomalies,
-        "control": pack.controls,
-        "slot": slots,
-        "state": slots,
-        "personal": [name for name, each in pack.slots.items() if each.personal],
-        "intent": [name for each in pack.intents.values() for name in each],
-        "entity": pack.entities,
-        "triple": [*attributes, *pack.user_attributes],
-    }
-    return {layer: known for layer, known in names.items() if known}
-
-
 def _in_pack(labels: pa.Table, pack: Pack) -> pa.ChunkedArray:
     """Null for a blank, a label of a free layer, and a user's act, which packs do not list."""
-    layer, name, known = labels["layer"], labels["name"], vocabularies(pack)
+    layer, name, known = labels["layer"], labels["name"], pack.vocabulary()
     pairs = [f"{each}:{word}" for each, words in known.items() for word in words]
     listed = pc.is_in(pc.binary_join_element_wise(layer, name, ":"), pa.array(pairs, pa.string()))
     bound = pc.and_(pc.is_in(layer, pa.array(known, pa.string())), pc.not_equal(name, ""))
-    user_act = pc.and_(pc.equal(layer, "act"), pc.equal(labels["speaker"], "user"))
+    user_act = pc.and_(pc.equal(layer, "act"), pc.equal(labels["speaker"].fill_null(""), "user"))
     return pc.if_else(pc.and_not(bound, user_act), listed, None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turnmill.corpus.shards import Manifest
 from turnmill.quality.gate.distributions import MEASURES
-from turnmill.quality.gate.drift import COLLECTED, Snapshot
+from turnmill.quality.gate.drift import COLLECTED, ReleaseSnapshot
 from turnmill.quality.profile import EXCERPT, LENGTHS, LONGEST, REAL, Tally, of_kinds
 
 UNITS = {
@@ -31,7 +31,7 @@ class Chart(NamedTuple):
         return max(tally.rate(part) for tally in self.series.values() for part in self.parts)
 
 
-def charts(snapshot: Snapshot) -> list[Chart]:
+def charts(snapshot: ReleaseSnapshot) -> list[Chart]:
     """A chart's parts are in order of length, or else commonest first."""
     groups = {
         "real": of_kinds(snapshot.profile, REAL),

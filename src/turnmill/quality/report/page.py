@@ -14,11 +14,12 @@ from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import Manifest
 from turnmill.lineage.manifests import MADE, llm_use, training
 from turnmill.privacy.anonymizer import anonymizer_of
-from turnmill.quality.gate.run import Audit
+from turnmill.quality.checks import Results
+from turnmill.quality.gate.drift import ReleaseSnapshot
 from turnmill.quality.report.charts import Chart
 from turnmill.quality.report.samples import samples, showable
 from turnmill.quality.statistics import Summary
-from turnmill.runner.job import Job
+from turnmill.workspace import Workspace
 
 TEMPLATES = Path(__file__).parent / "data"
 TITLES = {
@@ -65,14 +66,18 @@ def _sources(ledgers: Iterable[Path], dialogues: pa.Table) -> list[SourceRow]:
 
 
 def render_report(
-    job: Job,
-    audit: Audit,
+    workspace: Workspace,
+    *,
+    results: Results,
+    previous: ReleaseSnapshot | None,
+    dialogues: pa.Table,
     summary: Summary,
-    manifests: Sequence[Manifest],
     charts: Sequence[Chart],
+    manifests: Sequence[Manifest],
+    own_ledgers: Iterable[Path],
 ) -> str:
-    """`manifests` ends with the counts of the job itself, whose ledger is still a draft."""
-    workspace, earlier = job.workspace, manifests[:-1]
+    """`manifests` ends with the gate's own counts, whose ledgers are not yet in the workspace."""
+    earlier = manifests[:-1]
     ledgers = [path for each in earlier for path in workspace.ledgers(each.stage)]
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
@@ -91,16 +96,14 @@ def render_report(
         turnmill=__version__,
         pack=workspace.pack,
         settings=workspace.params.gate,
-        results=audit.results,
-        previous=audit.snapshot.previous,
+        results=results,
+        previous=previous,
         summary=summary,
         funnel=[each for each in manifests if each.stage != "train"],
-        sources=_sources([*ledgers, *job.folder.glob("ledger/*")], audit.dialogues),
+        sources=_sources([*ledgers, *own_ledgers], dialogues),
         charts=[each for each in charts if each.parts],
         train=train,
         trained=trained,
         llm=llm_use(manifests),
-        samples=list(
-            samples(workspace, earlier, showable(audit.results, audit.dialogues), names.name)
-        ),
+        samples=list(samples(workspace, earlier, showable(results, dialogues), names.name)),
     )

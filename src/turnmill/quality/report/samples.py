@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import Manifest
-from turnmill.quality.checks import Results
+from turnmill.quality.checks import ROW_TABLES, Results
 from turnmill.quality.textdiff import Run, runs
 from turnmill.workspace import Workspace
 
@@ -32,7 +32,7 @@ def showable(results: Results, dialogues: pa.Table) -> pa.ChunkedArray:
     out every dialogue.
     """
     unmet = [each for each in results.checks if not each.success]
-    on_rows = [each for each in unmet if each.table in ("dialogues", "turns", "labels")]
+    on_rows = [each for each in unmet if each.table in ROW_TABLES]
     if any(each.status == "failed" or each.table != "labels" for each in on_rows):
         return dialogues["id"].slice(0, 0)
     named = [example.partition(", ")[0] for each in on_rows for example in each.examples]
