@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
+from turnmill.corpus.shards import Shard
 from turnmill.llm.client import NO_ENDPOINT
+from turnmill.llm.records import Reply
 from turnmill.runner.job import Job
 from turnmill.synthesis.context import ModelContext, open_context
 from turnmill.synthesis.rewrite.guidance import unguided_turns, with_guidance
@@ -19,22 +21,18 @@ def run(job: Job) -> None:
         job.skipped = "not asked for" if job.params.llm.base_url else NO_ENDPOINT
         job.carry(shards)
         return
-    seeds = train_sample(shards, settings.seed_labels, needs_labels) if settings.seed_labels else []
     with open_context(job.workspace, job.stage) as context:
-        requests = [seed_request(each, context) for each in seeds]
-        context.client.announce(requests)
-        labels = dict(zip((each.id for each in seeds), context.ask(requests), strict=True))
+        labels = _seed_labels(shards, context)
+        total = sum(each.rows for each in shards)
         for shard in shards:
-            dialogues = shard.dialogues()
-            if settings.rewrite:
-                # The first shard stands for all of them in the estimate.
-                times = sum(each.rows for each in shards) / shard.rows if shard is shards[0] else 0
-                outcomes = _rewrite(dialogues, context, times)
-            else:
-                outcomes = [Outcome(each) for each in dialogues]
-            for index, each in enumerate(dialogues):
-                if each.id in labels:
-                    outcomes[index] = with_seed_labels(outcomes[index], labels[each.id], job.pack)
+            # The first shard stands for all of them in the estimate.
+            times = total / shard.rows if shard is shards[0] else 0
+            outcomes = [
+                with_seed_labels(each, labels[id], job.pack)
+                if (id := each.dialogue.id) in labels
+                else each
+                for each in _rewrite(shard.dialogues(), context, times)
+            ]
             job.write(shard.name, outcomes)
         context.client.report(job.metrics)
     edits = job.counts.reasons.get("edited", {})
@@ -42,7 +40,17 @@ def run(job: Job) -> None:
     job.metrics["seed_labelled"] = edits.get("seed_labelled", 0)
 
 
+def _seed_labels(shards: Sequence[Shard], context: ModelContext) -> dict[str, Reply]:
+    count = context.params.standardize.seed_labels
+    seeds = train_sample(shards, count, needs_labels) if count else []
+    requests = [seed_request(each, context) for each in seeds]
+    context.client.announce(requests)
+    return dict(zip((each.id for each in seeds), context.ask(requests), strict=True))
+
+
 def _rewrite(dialogues: Sequence[Dialogue], context: ModelContext, times: float) -> list[Outcome]:
+    if not context.params.standardize.rewrite:
+        return [Outcome(each) for each in dialogues]
     requests = {
         each.id: rewording_request("standardize", each, turns, context)
         for each in dialogues

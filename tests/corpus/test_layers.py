@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from turnmill.corpus.layers import LAYERS, Layer, layers_with
@@ -45,3 +47,18 @@ def test_the_vocabulary_has_the_layers_for_which_a_pack_lists_names():
 def test_a_pack_must_be_in_a_known_language():
     with pytest.raises(TurnmillError, match="language: no language 'xx': give en"):
         validate(Pack, {"name": "x", "language": "xx"}, "pack.yaml")
+
+
+def test_the_docs_describe_each_layer_as_it_is_declared():
+    page = (Path(__file__).parents[2] / "docs/records.md").read_text("utf-8")
+    table = page.partition("\n| Layer |")[2].partition("\n\n")[0].splitlines()[2:]
+    rows = [[cell.strip(" `") for cell in line.split("|")[1:6]] for line in table]
+
+    def place(layer):
+        turn = f"{layer.speaker} turn"
+        return {"turn": turn, "dialogue": "dialogue", "both": f"{turn}, dialogue"}[layer.level]
+
+    assert rows == [
+        [name, place(each), "many" if each.many else "one", each.form, each.description]
+        for name, each in LAYERS.items()
+    ]

@@ -32,6 +32,7 @@ def workspace(tmp_path):
             Turn("system", "哪天出发"),
             Turn("user", "明天", (wrong, guess("state", "departure_time", "明天"))),
         ),
+        labels=(Label("reason", "given", "booking"),),
     )
     unclear = talk("我想订票", "好的，去哪里", id="unclear", notes=notes(unclear_roles="yes"))
     workspace = make_workspace(tmp_path, {"review": {"audit": 0}})

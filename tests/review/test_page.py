@@ -34,6 +34,7 @@ def test_a_review_by_keyboard_reaches_the_next_build(workspace, page):
     expect(page.locator("#reason")).to_have_text("low confidence")
     expect(page.locator(".bubble").nth(1)).to_contain_text("<script>window.hacked=1</script>")
     expect(page.locator("mark")).to_have_text("上海")
+    expect(page.locator("#labels")).to_have_text("reasonbooking")
     keys.press("d")
     keys.press("l")
     page.get_by_label("Name").nth(0).fill("destination")

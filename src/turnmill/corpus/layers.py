@@ -175,7 +175,7 @@ LAYERS: Mapping[str, Layer] = {
         learnt=False, editable=False, column=False,
     ),
     "original": Layer(
-        description="The text before `standardize` rewrote it",
+        description="The turn's text before a model rewrote it",
         speaker="system", form="value", sparse=True, describes="manner",
         learnt=False, editable=False, column=False,
     ),

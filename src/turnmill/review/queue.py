@@ -2,32 +2,34 @@
 
 from collections.abc import Iterator
 from heapq import nsmallest
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import xxhash
 
 from turnmill.corpus.arrow import from_table, read_parquet
 from turnmill.corpus.records import Dialogue
+from turnmill.corpus.sampling import stable_hash
 from turnmill.corpus.shards import Shard
 from turnmill.review.decisions import Decisions, text_digest
+from turnmill.review.settings import ReviewSettings
 from turnmill.workspace import Workspace
 
 
-class Item(NamedTuple):
+class QueueItem(NamedTuple):
     dialogue: Dialogue
     reason: str
     detail: str = ""
 
 
-def _pending(workspace: Workspace) -> Iterator[Item]:
+def _pending(workspace: Workspace) -> Iterator[QueueItem]:
     for path in workspace.pending("screen"):
         ledger = read_parquet(path.parents[1] / "ledger" / path.name)
         rows = ledger.filter(pc.field("event") == "pending").to_pylist()
         why = {row["id"]: (row["reason"], row["detail"]) for row in rows}
-        yield from (Item(each, *why[each.id]) for each in from_table(read_parquet(path)))
+        yield from (QueueItem(each, *why[each.id]) for each in from_table(read_parquet(path)))
 
 
 def _lowest_confidence(table: pa.Table) -> np.ndarray:
@@ -45,23 +47,17 @@ def _fetch(shards: list[Shard], ids: set[str]) -> dict[str, Dialogue]:
     return {d.id: d for shard in holders for d in from_table(shard.table().filter(wanted))}
 
 
-def review_queue(workspace: Workspace, decisions: Decisions) -> list[Item]:
-    """Dialogues that wait for a person, then the least sure labels, then the audit sample.
+def _is_decided(dialogue: Dialogue, decisions: Decisions) -> bool:
+    last = decisions.history(dialogue.id)[-1:]
+    return any(each.digest == text_digest(dialogue.turns) for each in last)
 
-    Simulated dialogues are in neither of the last two: rules wrote them, and their labels.
-    """
-    settings = workspace.params.review
-    shards = workspace.shards("annotate" if workspace.is_built("annotate") else "screen")
-    items: list[Item] = []
-    for item in _pending(workspace):
-        if len(items) == settings.limit:
-            break
-        last = decisions.history(item.dialogue.id)[-1:]
-        if not any(each.digest == text_digest(item.dialogue.turns) for each in last):
-            items.append(item)
 
+def _worth_a_look(
+    shards: list[Shard], decisions: Decisions, settings: ReviewSettings
+) -> dict[str, tuple[str, str]]:
+    """The reason and detail for each id: the least sure labels, then the audit sample."""
     doubtful: list[tuple[float, str]] = []
-    drawn: list[tuple[int, str]] = []
+    drawn: list[str] = []
     for shard in shards:
         table = shard.table(["id", "kind", "turns"]).filter(pc.field("kind") != "simulated")
         ids = table["id"].to_pylist()
@@ -71,12 +67,23 @@ def review_queue(workspace: Workspace, decisions: Decisions) -> list[Item]:
             if confidence < settings.confidence and not decisions.history(id)
         ]
         doubtful = nsmallest(settings.limit, doubtful)
-        lots = ((xxhash.xxh3_64_intdigest(id.encode()), id) for id in ids)
-        drawn = nsmallest(settings.audit, [*drawn, *lots])
-
+        drawn = nsmallest(settings.audit, [*drawn, *ids], key=stable_hash)
     reasons = {id: ("low_confidence", f"The least sure label is at {c:.0%}.") for c, id in doubtful}
-    for _, id in drawn:
+    for id in drawn:
         if not decisions.history(id):
             reasons.setdefault(id, ("audit", "Drawn at random."))
+    return reasons
+
+
+def review_queue(workspace: Workspace, decisions: Decisions) -> list[QueueItem]:
+    """Dialogues that wait for a person, then the least sure labels, then the audit sample.
+
+    Simulated dialogues are in neither of the last two: rules wrote them, and their labels.
+    """
+    settings = workspace.params.review
+    shards = workspace.shards("annotate" if workspace.is_built("annotate") else "screen")
+    waiting = (each for each in _pending(workspace) if not _is_decided(each.dialogue, decisions))
+    reasons = _worth_a_look(shards, decisions, settings)
     dialogues = _fetch(shards, set(reasons))
-    return items + [Item(dialogues[id], *why) for id, why in reasons.items()]
+    others = (QueueItem(dialogues[id], *why) for id, why in reasons.items())
+    return [*islice(waiting, settings.limit), *others]

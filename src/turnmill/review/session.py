@@ -1,4 +1,4 @@
-"""One sitting of a reviewer: the queue, and turning what they submit into a decision."""
+"""A review session: the queue, and turning what they submit into a decision."""
 
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -7,7 +7,9 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from turnmill.corpus.edits import rewrite_turn
-from turnmill.corpus.records import Dialogue, Label, Speaker, Turn
+from turnmill.corpus.layers import LAYERS, layers_with
+from turnmill.corpus.records import Dialogue, Label, Speaker, Turn, is_blank
+from turnmill.corpus.spans import has_bad_span
 from turnmill.errors import TurnmillError
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.review.decisions import (
@@ -21,8 +23,8 @@ from turnmill.review.decisions import (
 from turnmill.review.queue import review_queue
 from turnmill.workspace import Workspace
 
-# The layers that the page shows and edits. To accept a dialogue is to vouch for them.
-EDITABLE = ("stage", "act", "control", "anomaly", "state", "slot", "intent", "entity", "triple")
+# A decision holds turns, so the labels of a whole dialogue are shown and not edited.
+EDITABLE = [name for name in layers_with(editable=True) if LAYERS[name].level != "dialogue"]
 PREDICTED = ("model", "llm")
 
 
@@ -42,19 +44,19 @@ class Submission(Struct):
 
 
 def _facts(labels: list[Label]) -> set[tuple[str, str, int | None]]:
-    return {(each.name, each.value, each.start) for each in labels if each.name or each.value}
+    return {(each.name, each.value, each.start) for each in labels if not is_blank(each)}
 
 
 def _review_turn(turn: Turn, submitted: SubmittedTurn) -> tuple[Turn, int, int]:
     """The turn with only its reviewed labels, and how many predicted layers it had and lost."""
     if not submitted.text.strip():
         raise TurnmillError("A turn cannot be empty.")
+    if any(has_bad_span(each, turn.text) for each in submitted.labels):
+        raise TurnmillError("A span does not match its text.")
     reviewed, fields, revised = [], 0, 0
     for name in EDITABLE:
         old = [each for each in turn.labels if each.layer == name]
         new = [each for each in submitted.labels if each.layer == name]
-        if any(x.start is not None and turn.text[x.start : x.end] != x.value for x in new):
-            raise TurnmillError("A span does not match its text.")
         predicted, changed = any(x.origin in PREDICTED for x in old), _facts(old) != _facts(new)
         fields += predicted
         revised += predicted and changed
@@ -63,6 +65,12 @@ def _review_turn(turn: Turn, submitted: SubmittedTurn) -> tuple[Turn, int, int]:
             reviewed += [replace(each, origin="reviewed", confidence=None) for each in labels]
     shown = Turn(submitted.speaker, turn.text, tuple(reviewed))
     return rewrite_turn(shown, submitted.text), fields, revised
+
+
+def _as_stored(turn: Turn) -> Turn:
+    """A decision holds the reviewer's labels, and the marks of what was anonymized."""
+    labels = (e for e in turn.labels if e.origin == "reviewed" or e.layer == "surrogate")
+    return replace(turn, labels=tuple(labels))
 
 
 class ReviewSession:
@@ -75,21 +83,13 @@ class ReviewSession:
         self.submitted: dict[str, list[SubmittedTurn]] = {}
 
     def overview(self) -> dict[str, Any]:
-        pack = self.pack
-        slots = [name for name, slot in pack.slots.items() if not slot.personal]
+        """The queue, and the declaration of each layer that the page edits."""
+        vocabulary = self.pack.vocabulary()
         return {
-            "domain": pack.name,
-            "layers": EDITABLE,
-            "names": {
-                "stage": list(pack.stages),
-                "act": list(pack.acts),
-                "control": list(pack.controls),
-                "anomaly": list(pack.anomalies),
-                "state": slots,
-                "slot": list(pack.slots),
-                "intent": [name for names in pack.intents.values() for name in names],
-                "entity": list(pack.entities),
-                "triple": [name for each in pack.entities.values() for name in each.attributes],
+            "language": self.pack.language,
+            "layers": {
+                name: LAYERS[name].model_dump() | {"names": vocabulary.get(name, ())}
+                for name in EDITABLE
             },
             "items": [
                 {"id": id, "reason": item.reason, "verdict": self._verdict(id)}
@@ -98,7 +98,7 @@ class ReviewSession:
         }
 
     def show(self, id: str) -> dict[str, Any]:
-        """The dialogue as it was queued, and the turns that this sitting last submitted for it."""
+        """The dialogue as it was queued, and the turns that this session last submitted for it."""
         dialogue, reason, detail = self.items[id]
         return {
             "dialogue": to_builtins(dialogue),
@@ -144,13 +144,5 @@ class ReviewSession:
         [outcome] = self.anonymizer.anonymize([accepted])
         if outcome.verdict != "kept":
             raise TurnmillError("The corrected text could not be anonymized, so nothing was saved.")
-        turns = tuple(
-            replace(
-                turn,
-                labels=tuple(
-                    x for x in turn.labels if x.origin == "reviewed" or x.layer == "surrogate"
-                ),
-            )
-            for turn in outcome.dialogue.turns
-        )
+        turns = tuple(map(_as_stored, outcome.dialogue.turns))
         return replace(decision, turns=turns, fields=sum(fields), revised=sum(revised))

@@ -1,7 +1,7 @@
 // Dialogue text only ever enters the page through text nodes. Spans count code points, in the text
-// as it was queued: the server moves them when the text has been corrected.
+// as it was queued: the server moves them when the text has been corrected. What a layer is like
+// comes from the server too, as `corpus/layers.py` declares it.
 const DOUBT = 0.7;
-const SPAN_LAYERS = ["slot", "entity", "triple"];
 const $ = (id) => document.getElementById(id);
 
 let overview, shown, turns, openedAt;
@@ -34,8 +34,14 @@ async function call(method, path, body) {
 
 const words = (code) => code.replaceAll("_", " ");
 const item = () => overview.items[position];
-const editable = (turn) => (turn.labels ?? []).filter((label) => overview.layers.includes(label.layer));
+const layerOf = (label) => overview.layers[label.layer];
+const isSpan = (label) => layerOf(label).form === "span";
+const isState = (label) => layerOf(label).slot_values;
+const appliesTo = (layer, speaker) => ["any", speaker].includes(layer.speaker);
+const editable = (turn) => (turn.labels ?? []).filter(layerOf);
 const isBlank = (label) => !label.name && !label.value;
+const isSurrogate = (label) => label.layer === "surrogate";
+const caption = (label) => (isBlank(label) ? "none" : [label.name, label.value].filter(Boolean).join(": "));
 const inDoubt = (label) => label.confidence < DOUBT;
 const fact = (label) => JSON.stringify([label.layer, label.name ?? "", label.value ?? ""]);
 
@@ -45,10 +51,12 @@ async function open(index) {
   turns = drafts.get(item().id) ?? shown.saved ?? shown.dialogue.turns.map((turn) => ({ ...turn, labels: editable(turn) }));
   cursor = 0;
   openedAt = performance.now();
-  const { id, kind = "real", origin = {} } = shown.dialogue;
+  const { id, kind = "real", origin = {}, labels = [] } = shown.dialogue;
   $("reason").textContent = words(shown.reason) + (item().verdict ? ` · ${item().verdict}ed` : "");
   $("detail").textContent = shown.detail;
   $("about").textContent = [id, kind, origin.file && `${origin.file}, row ${origin.row}`].filter(Boolean).join(" · ");
+  const ofDialogue = labels.filter((l) => !isBlank(l) && !isSurrogate(l));
+  $("labels").replaceChildren(...ofDialogue.map((l) => element("span", { className: "chip" }, element("b", {}, l.layer), caption(l))));
   drawQueue();
   drawChat();
 }
@@ -69,29 +77,33 @@ function markedText(index) {
   const turn = turns[index];
   if (turn.text !== queued.text) return [turn.text];
   const characters = [...turn.text];
-  const spans = [...turn.labels.filter((l) => l.end && SPAN_LAYERS.includes(l.layer)), ...(queued.labels ?? []).filter((l) => l.end && l.layer === "surrogate")];
+  const spans = [...turn.labels.filter((l) => l.end && isSpan(l)), ...(queued.labels ?? []).filter((l) => l.end && isSurrogate(l))];
   const cuts = [...new Set([0, characters.length, ...spans.flatMap((l) => [l.start, l.end])])].sort((a, b) => a - b);
   return cuts.slice(1).map((end, i) => {
     const text = characters.slice(cuts[i], end).join("");
     const over = spans.filter((l) => l.start < end && l.end >= end);
     if (!over.length) return text;
-    return element("mark", { className: over[0].layer, title: over.map((l) => `${l.layer}: ${l.name}`).join("\n") }, text);
+    return element("mark", { className: isSurrogate(over[0]) ? "surrogate" : "", title: over.map((l) => `${l.layer}: ${l.name}`).join("\n") }, text);
   });
 }
 
-// A stage or a state that only repeats the one before is left out, unless the model doubts it.
+// A running label that only repeats the one before is left out, and so is a mention, which is
+// marked in the text and repeated by the state, unless the model doubts it.
 function chips(index) {
   const { labels, speaker } = turns[index];
-  const earlier = turns.slice(0, index);
-  const lastState = earlier.findLast((turn) => turn.speaker === speaker)?.labels ?? [];
-  const before = [...(earlier.at(-1)?.labels ?? []).filter((l) => l.layer === "stage"), ...lastState.filter((l) => l.layer === "state")];
+  const before = Object.entries(overview.layers).flatMap(([name, layer]) => {
+    if (!layer.running || !appliesTo(layer, speaker)) return [];
+    const last = turns.slice(0, index).findLast((turn) => appliesTo(layer, turn.speaker));
+    return (last?.labels ?? []).filter((l) => l.layer === name);
+  });
   const repeated = new Set(before.map(fact));
-  const state = labels.filter((l) => l.layer === "state");
-  const gone = before.filter((l) => l.layer === "state" && l.name && state.length && !state.some((s) => s.name === l.name));
-  const worthShowing = (l) => inDoubt(l) || l.origin === "reviewed" || !(isBlank(l) || repeated.has(fact(l)) || l.layer === "slot");
+  const state = labels.filter(isState);
+  const gone = before.filter((l) => isState(l) && l.name && state.length && !state.some((s) => s.name === l.name));
+  const isMention = (l) => isSpan(l) && layerOf(l).learnt_from;
+  const worthShowing = (l) => inDoubt(l) || l.origin === "reviewed" || !(isBlank(l) || repeated.has(fact(l)) || isMention(l));
   const chip = (label, style) => element("span", { className: `chip ${style}`, onclick: () => act(() => editLabels(index)) },
     element("b", {}, label.layer),
-    isBlank(label) ? "none" : [label.name, label.value].filter(Boolean).join(": "),
+    caption(label),
     inDoubt(label) ? ` ${Math.round(label.confidence * 100)}%` : "");
   return [
     ...labels.filter(worthShowing).map((l) => chip(l, inDoubt(l) ? "doubt" : l.origin)),
@@ -152,7 +164,7 @@ function editText() {
 }
 
 function labelRow(label) {
-  const layer = element("select", { ariaLabel: "Layer" }, ...overview.layers.map((name) => new Option(name)));
+  const layer = element("select", { ariaLabel: "Layer" }, ...Object.keys(overview.layers).map((name) => new Option(name)));
   const name = element("input", { value: label.name ?? "", placeholder: "name", ariaLabel: "Name" });
   const value = element("input", { value: label.value ?? "", placeholder: "value", ariaLabel: "Value" });
   layer.value = label.layer;
@@ -163,7 +175,7 @@ function labelRow(label) {
     const typed = { layer: layer.value, name: name.value.trim(), value: value.value.trim() };
     if (name.value === (label.name ?? "") && value.value === (label.value ?? "") && layer.value === label.layer) return label.origin ? label : null;
     if (isBlank(typed)) return null;
-    if (!SPAN_LAYERS.includes(typed.layer)) return { ...typed, origin: "reviewed" };
+    if (!isSpan(typed)) return { ...typed, origin: "reviewed" };
     const at = typed.value ? text.indexOf(typed.value) : -1;
     if (at < 0) throw new Error(`the value of a ${typed.layer} must be part of the turn's original text.`);
     const start = [...text.slice(0, at)].length;
@@ -176,7 +188,8 @@ function editLabels(index) {
   cursor = index;
   drawChat();
   const { labels, speaker } = turns[index];
-  const fresh = () => labelRow({ layer: speaker === "user" ? "state" : "act" });
+  const likely = Object.entries(overview.layers).filter(([, layer]) => layer.many && appliesTo(layer, speaker));
+  const fresh = () => labelRow({ layer: (likely.find(([, layer]) => layer.slot_values) ?? likely[0])[0] });
   const rows = [...labels.map(labelRow), fresh()];
   const help = element("p", {}, "Enter keeps, Escape cancels. Empty a row to remove it.");
   const form = element("form", {}, ...rows, help);
@@ -193,17 +206,17 @@ function editLabels(index) {
 
 // A corrected state carries on through the later turns that only repeated the wrong one.
 function keepLabels(index, labels) {
-  const slot = (all, name) => all.filter((l) => l.layer === "state" && l.name === name);
+  const slot = (all, name) => all.filter((l) => isState(l) && l.name === name);
   const same = (a, b) => a.map(fact).join() === b.map(fact).join();
   const old = turns[index].labels;
-  const names = [...old, ...labels].filter((l) => l.layer === "state" && l.name).map((l) => l.name);
+  const names = [...old, ...labels].filter((l) => isState(l) && l.name).map((l) => l.name);
   let carried = [...new Set(names)].filter((name) => !same(slot(old, name), slot(labels, name)));
   const tidy = (all) => all.filter((l) => !isBlank(l) || !all.some((other) => other.layer === l.layer && !isBlank(other)));
   change((turn, i) => {
     if (i === index) return { labels: tidy(labels) };
-    if (i < index || !turn.labels.some((l) => l.layer === "state")) return {};
+    if (i < index || !turn.labels.some(isState)) return {};
     carried = carried.filter((name) => same(slot(turn.labels, name), slot(old, name)));
-    const rest = turn.labels.filter((l) => l.layer !== "state" || !carried.includes(l.name));
+    const rest = turn.labels.filter((l) => !isState(l) || !carried.includes(l.name));
     return { labels: tidy([...rest, ...carried.flatMap((name) => slot(labels, name))]) };
   });
 }
@@ -262,7 +275,8 @@ act(async () => {
     $("verdicts").hidden = $("progress").hidden = true;
     return;
   }
-  for (const [layer, names] of Object.entries(overview.names)) {
+  $("chat").lang = overview.language;
+  for (const [layer, { names }] of Object.entries(overview.layers)) {
     document.body.append(element("datalist", { id: `names-${layer}` }, ...names.map((name) => new Option(name))));
   }
   for (const [id, key] of [["accept", "a"], ["reject", "r"], ["undo", "u"]]) $(id).onclick = () => act(KEYS[key]);
