@@ -27,12 +27,10 @@ def run(job: Job) -> None:
         for shard in shards:
             # The first shard stands for all of them in the estimate.
             times = total / shard.rows if shard is shards[0] else 0
-            outcomes = [
-                with_seed_labels(each, labels[id], job.pack)
-                if (id := each.dialogue.id) in labels
-                else each
-                for each in _rewrite(shard.dialogues(), context, times)
-            ]
+            outcomes = _rewrite(shard.dialogues(), context, times)
+            for index, each in enumerate(outcomes):
+                if reply := labels.get(each.dialogue.id):
+                    outcomes[index] = with_seed_labels(each, reply, job.pack)
             job.write(shard.name, outcomes)
         context.client.report(job.metrics)
     edits = job.counts.reasons.get("edited", {})
