@@ -5,8 +5,8 @@ from datetime import date
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Note, Turn, is_labelled, note, notes
+from turnmill.domains.normalization_rules import Normalization
 from turnmill.domains.pack import Pack
-from turnmill.domains.tables import Normalization
 from turnmill.language.dates import standard_amount, standard_time
 
 

@@ -7,8 +7,8 @@ from typing import Literal, Self
 from pydantic import field_validator, model_validator
 
 from turnmill.corpus.layers import LAYERS
+from turnmill.domains.normalization_rules import Normalization
 from turnmill.domains.script import BUILT_IN, Script
-from turnmill.domains.tables import Normalization
 from turnmill.errors import TurnmillError
 from turnmill.language.lexicon import LANGUAGES, word_lists
 from turnmill.section import Section, read_yaml, validate
