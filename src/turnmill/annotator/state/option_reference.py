@@ -1,15 +1,13 @@
 """How a turn points at the options of an offer: by place, by name, by time or by amount."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from turnmill.annotator.wording import NUMBER, REMEMBERED, patterns
-from turnmill.language.dates import standard_time
+from turnmill.language.dates import CLOCK, standard_time
 
-CLOCK = re.compile(r"(\d\d?)[:：](\d\d)")
 WEIGHTS = {"said": 3, "clock": 3, "number": 3, "short": 2, "hour": 2, "hours": 1, "part": 1, "": 0}
 STRONG = WEIGHTS["said"]
 LONGEST_NAME = 12
