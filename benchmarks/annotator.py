@@ -17,13 +17,13 @@ from benchmarks.data import public_data
 from turnmill.annotator.evaluation import Pairs, items, score
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import hold_out, merge_excerpts
-from turnmill.annotator.training.from_files import read_labelled
 from turnmill.annotator.training.train import predict
 from turnmill.cli.score import print_scores
 from turnmill.cli.train import train
 from turnmill.corpus.records import Dialogue
 from turnmill.formats.corpora.plain import to_line
 from turnmill.metrics.labels import exact_match, micro_f1
+from turnmill.raw_files import read_labelled
 
 FILES = {
     "crsa": "crsa/AnnotationTrainData.json",

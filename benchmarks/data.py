@@ -18,7 +18,7 @@ def public_data() -> Path:
 def whole_crsa() -> dict[str, list["Dialogue"]]:
     """The bare dialogues of each file. Excerpts are joined, lest their repeated turns flatter."""
     from turnmill.annotator.training.examples import merge_excerpts, unlabelled
-    from turnmill.annotator.training.from_files import read_dialogues
+    from turnmill.raw_files import read_dialogues
 
     files = sorted((public_data() / "crsa").glob("*Data.json"), reverse=True)
     return {

@@ -1,11 +1,13 @@
-"""Messages and progress, always on standard error so that standard output stays data."""
+"""Messages and progress, on standard error so that standard output stays data; and tables."""
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 LOG_INTERVAL_SECONDS = 20
+ANY_WIDTH = 10_000
+"""Fitting a table to the terminal would cut its figures short."""
 
 
 def say(message: str) -> None:
@@ -39,3 +41,18 @@ def progress(
             say(f"{title}: {done:,}" + (f" of {total:,}" if total else ""))
 
     yield advance
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Aligned, so that it also reads well in a terminal."""
+    from rich.box import MARKDOWN
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*header, box=MARKDOWN)
+    for row in rows:
+        table.add_row(*row)
+    console = Console(width=ANY_WIDTH, color_system=None, markup=False, emoji=False)
+    with console.capture() as captured:
+        console.print(table)
+    return captured.get().strip()

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from tests.llm.server import Response, Server, completion, error, prompt
 from turnmill.errors import PassingError, TurnmillError
-from turnmill.llm import session
+from turnmill.llm import endpoint, session
 from turnmill.llm.client import Client
 from turnmill.llm.records import Prompt, Request, Usage
 from turnmill.llm.settings import LlmSettings
@@ -224,6 +224,39 @@ def test_a_local_server_is_not_reached_through_a_proxy(server, ask, monkeypatch)
         monkeypatch.setenv("no_proxy", "")
         ask(1)
     assert (len(server.requests), len(proxy.requests)) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "exempt", "direct"), [("http://", "", 0), ("", "", 0), ("http://", "127.0.0.1", 1)]
+)
+def test_any_other_is_unless_it_is_exempt(server, ask, monkeypatch, scheme, exempt, direct):
+    monkeypatch.setattr(endpoint, "LOCAL_HOSTS", ())
+    with Server(server.script) as proxy:
+        monkeypatch.setenv("http_proxy", f"{scheme}127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", exempt)
+        assert ask(1)[0].value
+    assert (len(server.requests), len(proxy.requests)) == (direct, 1 - direct)
+
+
+def test_a_proxy_that_cannot_be_used_is_never_passed_over(server, ask, monkeypatch):
+    monkeypatch.setattr(endpoint, "LOCAL_HOSTS", ())
+    monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(TurnmillError, match="http_proxy must name an HTTP proxy"):
+        ask(1)
+    assert not server.requests
+
+
+def test_no_header_describes_this_machine(server, ask):
+    ask(1)
+    sent = set(map(str.lower, server.arrivals[0][2]))
+    assert not sent & {"x-stainless-os", "x-stainless-arch", "x-stainless-runtime-version"}
+
+
+def test_a_server_that_hangs_up_is_named(server, ask):
+    server.RequestHandlerClass = lambda connection, *_: connection.recv(1 << 16)
+    with pytest.raises(PassingError, match=r"(?i)disconnected|reset"):
+        ask(1)
 
 
 def test_only_silence_times_out(server, ask):

@@ -1,8 +1,7 @@
 """The dialogues that baselines train and are tested on, and telling the two apart."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +10,14 @@ import xxhash
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from turnmill import api
+from turnmill.batching import batched
 from turnmill.cleaning.duplicates.search import content_keys
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.steps import clean_all
-from turnmill.console import say
 from turnmill.corpus.arrow import from_table, read_parquet, to_table
-from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import SPLITS, Dialogue, note
 from turnmill.errors import withholding
+from turnmill.raw_files import anonymized, key_of, read_dialogues, say_left_out
 from turnmill.workspace import Workspace
 
 BATCH = 2000
@@ -50,30 +48,12 @@ def read_raw(source: str, domain: Path, workspace: Workspace | None = None) -> C
     """A source, anonymized, cleaned and split in memory. A model must never learn raw text."""
     params = workspace.root / "params.yaml" if workspace else None
     cleaning = workspace.params.clean if workspace else CleanSettings()
-    dropped = Counter[str]()
-
-    def count(outcome: Outcome) -> None:
-        dropped[outcome.reason] += 1
-
     with withholding():
-        raw = list(api.apply("read", source, on_reject=count))
-        # Only who has the source can derive this key, and `eval` gets the surrogates of `train`.
-        key = hashlib.sha256(msgpack.encode(raw)).hexdigest().encode()
-        steps = "anonymize,clean,track"
-        kept = list(
-            api.apply(
-                steps,
-                _with_splits(raw, cleaning),
-                domain=domain,
-                key=key,
-                params=params,
-                on_reject=count,
-            )
-        )
+        raw = read_dialogues([source])
+        split = _with_splits(raw, cleaning)
+        kept = anonymized(split, key_of(raw), domain, params, then=["clean", "track"])
     usable = [each for each in kept if not note(each, "unclear_roles")]
-    dropped["unclear_roles"] = len(kept) - len(usable)
-    if reasons := ", ".join(f"{number:,} {reason}" for reason, number in (+dropped).items()):
-        say(f"Left out of the source: {reasons}.")
+    say_left_out(Counter(unclear_roles=len(kept) - len(usable)))
     named = [replace(each, id=f"{_digest(each.turns):016x}") for each in usable]
     return Corpus(named, is_release=False)
 
@@ -99,8 +79,7 @@ def fingerprints(dialogues: Sequence[Dialogue]) -> np.ndarray:
     They are of its id, of its words, and of its id in the source with the user's longest turn,
     which outlasts both pruning and a new key.
     """
-    batches = (dialogues[start : start + BATCH] for start in range(0, len(dialogues), BATCH))
-    keys = (key for batch in batches for key in content_keys(to_table(batch)))
+    keys = (key for batch in batched(dialogues, BATCH) for key in content_keys(to_table(batch)))
     rows = []
     for dialogue, key in zip(dialogues, keys, strict=True):
         said = (turn.text for turn in dialogue.turns if turn.speaker == "user")
@@ -112,8 +91,3 @@ def fingerprints(dialogues: Sequence[Dialogue]) -> np.ndarray:
 def unseen(dialogues: Sequence[Dialogue], seen: np.ndarray) -> list[Dialogue]:
     overlaps = map(any, np.isin(fingerprints(dialogues), seen).tolist())
     return [each for each, overlap in zip(dialogues, overlaps, strict=True) if not overlap]
-
-
-def sample(dialogues: Iterable[Dialogue], size: int) -> list[Dialogue]:
-    """A choice by id, which a few more or fewer dialogues barely change."""
-    return sorted(dialogues, key=lambda each: _digest(each.id))[:size]

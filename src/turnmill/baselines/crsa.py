@@ -45,8 +45,9 @@ def _user_fields(turn: Turn) -> list[Field]:
     reasons = (f"{each.name}={note(each, 'slot')}".rstrip("=") for each in layer(turn, "anomaly"))
     labelled = {"anomaly": join(reasons), "state": _pairs(layer(turn, "state"))}
     fields = [Field(name, text, True) for name, text in labelled.items() if is_labelled(turn, name)]
-    choice = _pairs(layer(turn, "choice"))
-    return [Field("user", turn.text), *fields, *[Field("choice", choice)] * bool(choice)]
+    if choice := _pairs(layer(turn, "choice")):
+        fields.append(Field("choice", choice))
+    return [Field("user", turn.text), *fields]
 
 
 def _system_fields(turn: Turn, offers: bool, ends: bool | None) -> list[Field]:
@@ -224,8 +225,9 @@ def chat(scene: Scene) -> Steps[None]:
     context: list[Field] = []
     listening = scene.opener == "user"
     while True:
-        for name in ("user", *TRACKED) if listening else ():
-            yield from write(context, name)
+        if listening:
+            for name in ("user", *TRACKED):
+                yield from write(context, name)
         context += [Field("control", _control(scene.controls))] if scene.controls else []
         for name in (*PLANNED, "system"):
             yield from write(context, name)

@@ -3,20 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from turnmill.baselines import trainer, user
-from turnmill.baselines.corpora import Corpus, fingerprints, sample, unseen
+from turnmill.baselines.corpora import Corpus, fingerprints, unseen
 from turnmill.baselines.fields import Field, split
-from turnmill.baselines.recipe import Evaluation
+from turnmill.baselines.recipe import Evaluation, Recipe
 from turnmill.baselines.recipes import find_recipe
 from turnmill.baselines.settings import Testing, Training
 from turnmill.baselines.store import Baseline, Card
 from turnmill.cleaning.duplicates.search import DuplicateIndex
 from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC, Dialogue
+from turnmill.corpus.sampling import sample
 from turnmill.domains.pack import Pack
 from turnmill.errors import TurnmillError
 
@@ -34,35 +36,43 @@ class Lessons(NamedTuple):
     validation: list[list[Field]]
 
 
-def prepare(name: str, corpus: Corpus, pack: Pack, without: Sequence[str] = ()) -> Lessons:
-    recipe = find_recipe(name)
-    chosen = corpus.split("train")
-    synthetic = any(each.kind in SYNTHETIC for each in chosen)
-    if "synthetic" in without:
-        chosen = [each for each in chosen if each.kind not in SYNTHETIC]
-    made = [(each, recipe.sequences(each, pack)) for each in chosen]
-    sequences = [sequence for _, each in made for sequence in each]
-    if not any(f.name == recipe.speaker and f.learned for each in sequences for f in each):
-        raise TurnmillError(f"The train split has no dialogue {recipe.needs}.")
-    present = {field.name for sequence in sequences for field in sequence}
-    layers = [layer for layer, fields in recipe.layers.items() if present.intersection(fields)]
-    layers += ["synthetic"] * synthetic
+def _check_without(name: str, without: Sequence[str], layers: Sequence[str]) -> None:
     for layer in without:
         if layer not in layers:
             raise TurnmillError(
                 f"The {name} recipe uses no '{layer}' in this corpus. "
                 f"It can leave out: {', '.join(layers) or 'nothing'}."
             )
-    kept = present - {field for layer in without for field in recipe.layers.get(layer, ())}
 
-    def reduced(sequences: Iterable[list[Field]]) -> list[list[Field]]:
-        fields = ([field for field in each if field.name in kept] for each in sequences)
-        return [each for each in fields if any(field.learned for field in each)]
+
+def _reduced(sequences: Iterable[list[Field]], kept: set[str]) -> list[list[Field]]:
+    """The sequences with only these fields, less those in which nothing is left to learn."""
+    fields = ([field for field in each if field.name in kept] for each in sequences)
+    return [each for each in fields if any(field.learned for field in each)]
+
+
+def _field_names(recipe: Recipe, sequences: Sequence[list[Field]]) -> set[str]:
+    fields = [field for sequence in sequences for field in sequence]
+    if not any(field.name == recipe.speaker and field.learned for field in fields):
+        raise TurnmillError(f"The train split has no dialogue {recipe.needs}.")
+    return {field.name for field in fields}
+
+
+def prepare(name: str, corpus: Corpus, pack: Pack, without: Sequence[str] = ()) -> Lessons:
+    recipe, train_split = find_recipe(name), corpus.split("train")
+    real = [each for each in train_split if each.kind not in SYNTHETIC]
+    chosen = real if "synthetic" in without else train_split
+    made = [(each, recipe.sequences(each, pack)) for each in chosen]
+    sequences = [sequence for _, each in made for sequence in each]
+    present = _field_names(recipe, sequences)
+    layers = [layer for layer, fields in recipe.layers.items() if present.intersection(fields)]
+    _check_without(name, without, [*layers, "synthetic"] if real != train_split else layers)
+    kept = present.difference(*(recipe.layers.get(layer, ()) for layer in without))
 
     held_out = sample(corpus.split("validation"), VALIDATION_DIALOGUES)
-    validation = reduced(each for dialogue in held_out for each in recipe.sequences(dialogue, pack))
+    validation = _reduced(chain.from_iterable(recipe.sequences(d, pack) for d in held_out), kept)
     dialogues = [dialogue for dialogue, each in made if each]
-    return Lessons(name, pack, tuple(without), dialogues, reduced(sequences), validation)
+    return Lessons(name, pack, tuple(without), dialogues, _reduced(sequences, kept), validation)
 
 
 def train(lessons: Lessons, settings: Training) -> Baseline:

@@ -6,17 +6,19 @@ entity meant, the user's intents and a query. It reads the result, and writes it
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from turnmill.annotator.layers import LINKED_LAYERS
 from turnmill.baselines.fields import Field, Steps, fold, items, join, split, write
 from turnmill.baselines.model import LanguageModel
 from turnmill.baselines.recipe import Evaluation, Recipe, Reply, Scene, Scores, text_scores
 from turnmill.baselines.settings import Testing
 from turnmill.console import say
-from turnmill.corpus.records import Dialogue, Turn, is_labelled, layer, note
+from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.domains.knowledge import lineage, local_kb
 from turnmill.domains.pack import Pack
 from turnmill.metrics.intervals import bootstrap, mean
@@ -76,33 +78,46 @@ class Exchange(NamedTuple):
     terms: list[str]
 
 
+def _arguments(turn: Turn) -> list[tuple[str | None, str]]:
+    """The entity, if one is given, and the term of each argument of the turn's intents."""
+    lines = (intent.value.replace(";", "\n") for intent in layer(turn, "intent"))
+    return [(match[1], match[2]) for each in lines for match in ARGUMENT.finditer(each)]
+
+
+def _told(reply: Turn, latest: Mapping[str, str]) -> list[Label]:
+    """The reply's triples about the user, or about an entity that has been named."""
+    return [each for each in layer(reply, "triple") if each.group in ("", *latest)]
+
+
+def _names_meant(turn: Turn, reply: Turn, latest: Mapping[str, str]) -> list[str]:
+    groups = [*(each.group for each in layer(turn, "entity")), *(g for g, _ in _arguments(turn))]
+    meant = [g for g in groups if g is not None and g in latest] or [
+        e.group for e in _told(reply, latest)
+    ]
+    return list(dict.fromkeys(latest[each] for each in meant if each in latest))
+
+
+def _terms_asked(turn: Turn) -> list[str]:
+    slots = (note(each, "slot") for each in layer(turn, "act") if not each.value)
+    return [*(term for _, term in _arguments(turn)), *filter(None, slots)]
+
+
+def _terms_told(reply: Turn, latest: Mapping[str, str]) -> list[str]:
+    """The types of the entities that the reply brings up, and the attributes that it gives."""
+    values = {each.value for each in layer(reply, "triple")}
+    new = (e for e in layer(reply, "entity") if e.group not in latest and e.value not in values)
+    return [each.name for each in (*new, *_told(reply, latest))]
+
+
 def exchanges(dialogue: Dialogue, kb: Kb, pack: Pack) -> Iterator[Exchange]:
     """A query is what the user's labels ask for or, if that finds nothing, what the reply tells."""
     latest: dict[str, str] = {}
-    for place, (turn, reply) in enumerate(zip(dialogue.turns, dialogue.turns[1:], strict=False)):
+    for place, (turn, reply) in enumerate(pairwise(dialogue.turns)):
         latest |= {each.group: each.value for each in layer(turn, "entity")}
-        if (turn.speaker, reply.speaker) != ("user", "system"):
-            continue
-        arguments = [
-            match
-            for intent in layer(turn, "intent")
-            for match in ARGUMENT.finditer(intent.value.replace(";", "\n"))
-        ]
-        told = [each for each in layer(reply, "triple") if each.group in ("", *latest)]
-        groups = [each.group for each in layer(turn, "entity")] + [each[1] for each in arguments]
-        groups = [each for each in groups if each in latest] or [each.group for each in told]
-        names = list(dict.fromkeys(latest[each] for each in groups if each in latest))
-
-        asked = [each[2] for each in arguments]
-        asked += [note(each, "slot") for each in layer(turn, "act") if not each.value]
-        terms = [term for term in asked if term and query(term, names, kb, pack)]
-        values = {each.value for each in layer(reply, "triple")}
-        new = [
-            e.name
-            for e in layer(reply, "entity")
-            if e.group not in latest and e.value not in values
-        ]
-        yield Exchange(place, names, list(dict.fromkeys(terms or [*new, *(e.name for e in told)])))
+        if (turn.speaker, reply.speaker) == ("user", "system"):
+            names = _names_meant(turn, reply, latest)
+            terms = [term for term in _terms_asked(turn) if query(term, names, kb, pack)]
+            yield Exchange(place, names, list(dict.fromkeys(terms or _terms_told(reply, latest))))
 
 
 def _remember(history: list[str], names: list[str], reply: str, kb: Kb) -> list[str]:
@@ -113,7 +128,7 @@ def _remember(history: list[str], names: list[str], reply: str, kb: Kb) -> list[
 
 
 def sequences(dialogue: Dialogue, pack: Pack) -> list[list[Field]]:
-    if not any(is_labelled(turn, name) for turn in dialogue.turns for name in ("entity", "triple")):
+    if not any(is_labelled(turn, name) for turn in dialogue.turns for name in LINKED_LAYERS):
         return []
     kb = local_kb(dialogue, pack)
     found = []

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, TypeVar
 
 import torch
@@ -12,12 +12,14 @@ from torch.utils.hooks import RemovableHandle
 from transformers import AutoModelForCausalLM, TopPLogitsWarper
 
 from turnmill.baselines.fields import Field, Request, Steps
+from turnmill.batching import batched
 from turnmill.console import progress
 from turnmill.errors import TurnmillError
-from turnmill.metrics.models import DEVICE, load_pretrained
+from turnmill.ml import has_bf16, load_pretrained, lockstep, pick_device
 
 T = TypeVar("T")
 
+DEVICE = pick_device(mps=True)
 GENERATION_TOKENS = 16384
 SIDE_BY_SIDE = 512
 NUCLEUS = TopPLogitsWarper(0.9)
@@ -25,20 +27,13 @@ NUCLEUS = TopPLogitsWarper(0.9)
 ADDED_SPACE = re.compile(r"(?<![a-zA-Z0-9]) | (?![a-zA-Z0-9])")
 
 
-def has_bfloat16() -> bool:
-    if DEVICE == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = torch.cpu.get_capabilities() if DEVICE == "cpu" else {}
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-
-
 def mixed_precision() -> torch.autocast:
-    return torch.autocast(DEVICE, torch.bfloat16, enabled=has_bfloat16())
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=has_bf16(DEVICE))
 
 
 def load_network(name: str, half: bool = False) -> tuple[Any, Any]:
     """A network and its tokenizer. `half` saves GPU memory where the weights are not trained."""
-    dtype = torch.bfloat16 if half and DEVICE == "cuda" and has_bfloat16() else torch.float32
+    dtype = torch.bfloat16 if half and DEVICE.type == "cuda" and has_bf16(DEVICE) else torch.float32
     return load_pretrained(AutoModelForCausalLM, name, dtype=dtype)
 
 
@@ -87,22 +82,14 @@ class LanguageModel:
 
     def run(self, dialogues: Sequence[Steps[T]], sample: bool = False) -> list[T]:
         """Run the steps of many dialogues side by side, and return what each one returns."""
-        results: dict[int, T] = {}
-        waiting = iter(range(len(dialogues)))
-        texts: dict[int, str | None] = {}
+
+        def answer(requests: dict[int, Request]) -> list[str | None]:
+            return self.answer(list(requests.values()), sample)
+
         torch.manual_seed(0)
         with progress("evaluate", len(dialogues)) as advance:
-            while texts := texts or dict.fromkeys(islice(waiting, SIDE_BY_SIDE)):
-                requests = {}
-                for index, text in texts.items():
-                    try:
-                        requests[index] = dialogues[index].send(text)
-                    except StopIteration as stop:
-                        results[index] = stop.value
-                        advance(1)
-                answers = self.answer(list(requests.values()), sample)
-                texts = dict(zip(requests, answers, strict=True))
-        return [results[index] for index in range(len(dialogues))]
+            groups = batched(dialogues, SIDE_BY_SIDE)
+            return [each for g in groups for each in lockstep(g, answer, lambda: advance(1))]
 
     def answer(self, requests: Sequence[Request], sample: bool = False) -> list[str | None]:
         by_name = defaultdict(list)

@@ -1,7 +1,7 @@
 """Turning filled-in rating sheets into scores, and having a model fill one in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,18 @@ class Ratings(NamedTuple):
     """The items that lack one of their three ratings."""
 
 
+def _medians_by_dialogue(
+    given: Mapping[str, Mapping[str, list[int]]],
+) -> list[list[dict[str, float]]]:
+    dialogues = defaultdict(list)
+    for item, ratings in sorted(given.items()):
+        medians = {name: median(values) for name, values in ratings.items()}
+        if medians.keys() >= CRAM_POINTS.keys():
+            medians["cram"] = cram(*(medians[name] for name in CRAM_POINTS))
+        dialogues[item.rpartition("#")[0]].append(medians)
+    return list(dialogues.values())
+
+
 def score_sheets(sheets: Sequence[Sheet]) -> Ratings:
     """Each item gets the median of its ratings. An empty cell is a missing rating, not a zero."""
     _check_sheets(sheets)
@@ -38,12 +50,7 @@ def score_sheets(sheets: Sequence[Sheet]) -> Ratings:
     for row in (row for sheet in sheets for row in sheet.rows):
         for name, rating in row.ratings.items():
             given[row.item][name].append(rating)
-    dialogues = defaultdict(list)
-    for item, ratings in sorted(given.items()):
-        medians = {name: median(values) for name, values in ratings.items()}
-        if medians.keys() >= CRAM_POINTS.keys():
-            medians["cram"] = cram(*(medians[name] for name in CRAM_POINTS))
-        dialogues[item.rpartition("#")[0]].append(medians)
+    dialogues = _medians_by_dialogue(given)
 
     scores: Scores = {}
     alphas = {}
@@ -51,7 +58,7 @@ def score_sheets(sheets: Sequence[Sheet]) -> Ratings:
         ["cram", *CRAM_POINTS, *(n for each in given.values() for n in each)]
     ):
         title = rubric()["controls"].get(name, {}).get("score", name)
-        scores[title] = mean([[m[name] for m in each if name in m] for each in dialogues.values()])
+        scores[title] = mean([[m[name] for m in each if name in m] for each in dialogues])
         alphas[title] = krippendorff_alpha([each.get(name, []) for each in given.values()])
     thin = sum(min(map(len, each.values())) < RATERS for each in given.values())
     return Ratings(scores, alphas, len(given), [sheet.rater for sheet in sheets], thin)

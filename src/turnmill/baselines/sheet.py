@@ -18,6 +18,7 @@ from turnmill.baselines.recipe import Reply
 from turnmill.errors import TurnmillError
 from turnmill.metrics.ratings import CRAM_POINTS
 from turnmill.section import read_yaml
+from turnmill.storage import check_format
 
 FORMAT = 1
 DATA = Path(__file__).parent / "data"
@@ -85,11 +86,7 @@ def check_target(path: Path) -> None:
         raise TurnmillError(f"{path} exists, and may hold ratings: choose another name.")
 
 
-def write_sheet(sheet: Sheet, path: Path) -> None:
-    check_target(path)
-    names = list(dict.fromkeys(name for row in sheet.rows for name in row.questions))
-    book = Workbook()
-    guide = book.active
+def _fill_guide(guide: Any, sheet: Sheet, names: Sequence[str]) -> None:
     guide.title = "guide"
     guide.append(["rater", sheet.rater or None])
     guide.append(["format", FORMAT])
@@ -100,7 +97,8 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
         guide.append([name, question(name)])
     guide.column_dimensions["A"].width, guide.column_dimensions["B"].width = 14, 100
 
-    table = book.create_sheet("ratings")
+
+def _fill_ratings(table: Any, sheet: Sheet, names: Sequence[str]) -> None:
     table.append([*WIDTHS, *names])
     table.freeze_panes = "A2"
     for row in sheet.rows:
@@ -117,6 +115,14 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
         for cell, row in zip(cells, sheet.rows, strict=True):
             if head.value not in row.questions:
                 cell.fill = PatternFill("solid", fgColor="EEEEEE")
+
+
+def write_sheet(sheet: Sheet, path: Path) -> None:
+    check_target(path)
+    names = list(dict.fromkeys(name for row in sheet.rows for name in row.questions))
+    book = Workbook()
+    _fill_guide(book.active, sheet, names)
+    _fill_ratings(book.create_sheet("ratings"), sheet, names)
     for cell in (cell for page in book for cells in page.rows for cell in cells):
         cell.alignment = Alignment(wrap_text=True, vertical="top")
         # A reply that starts with "=" would be stored as a formula.
@@ -140,17 +146,18 @@ def read_sheet(path: Path) -> Sheet:
             f"{path} is no rating sheet: make one with `turnmill baseline eval --sheet`, "
             "and save it as .xlsx with its pages and headers."
         ) from None
-    if version > FORMAT:
-        raise TurnmillError(f"{path} has format version {version}: upgrade Turnmill.")
+    check_format(version, FORMAT, path)
     rows = []
     for number, line in enumerate(lines, 2):
         item, dialogue, reply, controls = (str(line[place] or "") for place in places)
+        if not item:
+            continue
         row = Row(item, dialogue, reply, controls, {})
         cells = dict(zip(header, line, strict=True))
-        for name in row.questions if item else ():
+        for name in row.questions:
             if (rating := _rating(cells.get(name), name, f"{path}, row {number}")) is not None:
                 row.ratings[name] = rating
-        rows += [row] if item else []
+        rows.append(row)
     return Sheet(str(guide.get("rater") or path.stem).strip(), rows)
 
 

@@ -1,18 +1,18 @@
 """A trained baseline, and its folder: a `transformers` model with a card and a domain pack."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import yaml
 
+from turnmill.annotator.model.card import PACK, write_pack
 from turnmill.baselines.model import LanguageModel, load_network
 from turnmill.baselines.settings import Training
 from turnmill.corpus.records import Speaker
 from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
+from turnmill.storage import decode_versioned, draft_in, files_in, move_files, write_json
 
 FORMAT = 1
 CARD = "baseline.json"
@@ -45,12 +45,7 @@ class Baseline(NamedTuple):
 
 def _read_card(folder: Path) -> Card:
     try:
-        content = msgspec.json.decode((folder / CARD).read_bytes(), type=dict)
-        if content.get("format", FORMAT) > FORMAT:
-            raise TurnmillError(
-                f"{folder} has format version {content['format']}: upgrade Turnmill."
-            )
-        return msgspec.convert(content, Card)
+        return decode_versioned((folder / CARD).read_bytes(), Card, FORMAT, folder)
     except (OSError, msgspec.DecodeError):
         raise TurnmillError(
             f"{folder} is no baseline: make one with `turnmill baseline train`."
@@ -68,24 +63,15 @@ def replaced_files(folder: Path) -> list[str]:
 
 def save(baseline: Baseline, folder: Path) -> None:
     """An earlier baseline stays until this one is written. Files put beside it stay for good."""
-    stale = replaced_files(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
-        new = Path(scratch)
-        baseline.model.network.save_pretrained(new)
-        baseline.model.tokenizer.save_pretrained(new)
-        pack = baseline.pack.model_dump(mode="json", exclude_defaults=True)
-        text = yaml.safe_dump(pack, allow_unicode=True, sort_keys=False)
-        (new / "domain.yaml").write_text(text, encoding="utf-8")
-        np.save(new / "seen.npy", baseline.seen)
-        (new / ".gitignore").write_text("*\n")
-        files = sorted(file.name for file in new.iterdir())
-        card = msgspec.structs.replace(baseline.card, files=files)
-        (new / CARD).write_bytes(msgspec.json.format(msgspec.json.encode(card)))
-        for name in stale:
-            (folder / name).unlink(missing_ok=True)
-        for name in (CARD, *files):
-            (new / name).replace(folder / name)
+    earlier = replaced_files(folder)
+    with draft_in(folder) as draft:
+        baseline.model.network.save_pretrained(draft)
+        baseline.model.tokenizer.save_pretrained(draft)
+        write_pack(baseline.pack, draft)
+        np.save(draft / "seen.npy", baseline.seen)
+        (draft / ".gitignore").write_text("*\n")
+        write_json(draft / CARD, msgspec.structs.replace(baseline.card, files=files_in(draft)))
+        move_files(draft, folder, earlier)
 
 
 def load(folder: Path) -> Baseline:
@@ -93,4 +79,4 @@ def load(folder: Path) -> Baseline:
     if missing := [name for name in card.files if not (folder / name).exists() and name[0] != "."]:
         raise TurnmillError(f"{folder} lacks {missing[0]}: train it again.")
     model = LanguageModel(*load_network(str(folder), half=True), card.window, card.limits)
-    return Baseline(card, model, load_pack(folder / "domain.yaml"), np.load(folder / "seen.npy"))
+    return Baseline(card, model, load_pack(folder / PACK), np.load(folder / "seen.npy"))

@@ -82,7 +82,8 @@ def _memory(context: list[Field], style: Style) -> list[Field]:
 def _fields(turn: Turn, style: Style) -> list[Field]:
     if turn.speaker == "system":
         action = Field("action", join(each.name for each in layer(turn, "action")), True)
-        return [*[action] * is_labelled(turn, "action"), Field("system", turn.text, True)]
+        reply = Field("system", turn.text, True)
+        return [action, reply] if is_labelled(turn, "action") else [reply]
     knowledge = join(each.value for each in layer(turn, "piece") if note(each, "character"))
     plug_in = (
         [Field("knowledge", knowledge, True), _retrieved(knowledge)] if style == "ubar+" else []
@@ -174,8 +175,30 @@ def _scores(
         "slot_accuracy": mean([slots for _, slots, _ in judged]),
         "dialogue_success": mean([[success] for _, _, success in judged]),
         "online_success": mean([[success] for success, _ in games]),
-        "online_turns": mean([[length] * success for success, length in games]),
+        "online_turns": mean([[length] if success else [] for success, length in games]),
     }
+
+
+def _model_scores(
+    style: Style, model: LanguageModel, kind: str, tests: Sequence[Episode], seeds: range
+) -> tuple[Scores, list[list[Reply]]]:
+    replayed = model.run([_replay(each, style) for each in tests])
+    games = model.run([_play(kind, seed, style) for seed in seeds])
+    replies = [each.replies for each in replayed]
+    scores = _scores(tests, [each.states for each in replayed], games)
+    scores["action_accuracy"] = mean([each.actions_right for each in replayed])
+    return scores | {"bleu": bleu_score(replies)}, replies
+
+
+def _tracker_scores(
+    model: LanguageModel, kind: str, tests: Sequence[Episode], seeds: range
+) -> Scores:
+    games = model.run([_play(kind, seed, None) for seed in seeds])
+    return _scores(tests, [tracked_states(without_labels(e.dialogue)) for e in tests], games)
+
+
+def _of_kind(kind: str, scores: Scores) -> Scores:
+    return {f"{kind}.{name}": score for name, score in scores.items()}
 
 
 def evaluate(
@@ -184,33 +207,19 @@ def evaluate(
     """Labels by rule are no test of the tracker, so without others the test set is simulated."""
     labelled = [each for dialogue in dialogues for each in episodes(dialogue) if not each.by_rule]
     seeds = range(TEST_SEED, TEST_SEED + 2 * testing.simulated)
+    offline, online = seeds[::2], seeds[1::2]
     scores: Scores = {}
     tracker: Scores = {}
     replies, remarks = [], []
     for kind in testing.kinds:
         tests = [each for each in labelled if each.kind == kind]
         source = "from the test set" if tests else "newly simulated"
-        tests = tests or [
-            each for seed in seeds[::2] for each in episodes(simulate(kind, seed, USERS))
-        ]
-        remarks.append(
-            f"{kind}: {len(tests):,} offline, {source}, and {testing.simulated:,} online."
-        )
-
-        replayed = model.run([_replay(each, style) for each in tests])
-        games = model.run([_play(kind, seed, style) for seed in seeds[1::2]])
-        ours = _scores(tests, [each.states for each in replayed], games) | {
-            "action_accuracy": mean([each.actions_right for each in replayed]),
-            "bleu": bleu_score([each.replies for each in replayed]),
-        }
-        scores |= {f"{kind}.{name}": score for name, score in ours.items()}
-        replies += [each.replies for each in replayed]
-
-        games = model.run([_play(kind, seed, None) for seed in seeds[1::2]])
-        states = [tracked_states(without_labels(each.dialogue)) for each in tests]
-        tracker |= {
-            f"{kind}.{name}": score for name, score in _scores(tests, states, games).items()
-        }
+        tests = tests or [e for seed in offline for e in episodes(simulate(kind, seed, USERS))]
+        remarks.append(f"{kind}: {len(tests):,} offline, {source}, and {len(online):,} online.")
+        ours, said = _model_scores(style, model, kind, tests, online)
+        scores |= _of_kind(kind, ours)
+        tracker |= _of_kind(kind, _tracker_scores(model, kind, tests, online))
+        replies += said
     return Evaluation(scores, replies, " ".join(remarks), tracker)
 
 

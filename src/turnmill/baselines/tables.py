@@ -5,6 +5,7 @@ from math import isnan
 from typing import Any
 
 from turnmill.baselines.recipe import Scores
+from turnmill.console import markdown_table
 
 DIFFERENCE = "difference"
 
@@ -39,15 +40,13 @@ def _cell(figure: dict[str, float] | None, signed: bool) -> str:
 
 
 def table(columns: Mapping[str, Scores], extra: Mapping[str, Mapping[str, str]] = {}) -> str:
-    """Markdown, aligned for a terminal. A star marks a difference whose interval excludes zero."""
-    rows = [["metric", *columns, *extra]] + [
+    """A star marks a difference whose interval excludes zero."""
+    rows = (
         [
             name,
             *(_cell(cells.get(column), column == DIFFERENCE) for column in columns),
             *(texts.get(name, "-") for texts in extra.values()),
         ]
         for name, cells in figures(columns).items()
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+    )
+    return markdown_table(["metric", *columns, *extra], rows)

@@ -14,15 +14,17 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AttentionInterface, AttentionMaskInterface, get_linear_schedule_with_warmup
 
 from turnmill.baselines.fields import Field
-from turnmill.baselines.model import LanguageModel, batches, load_network, mixed_precision
+from turnmill.baselines.model import DEVICE, LanguageModel, batches, load_network, mixed_precision
 from turnmill.baselines.scratch import build_network, build_tokenizer
 from turnmill.baselines.settings import Training
 from turnmill.console import progress
 from turnmill.errors import TurnmillError
-from turnmill.metrics.models import DEVICE
+from turnmill.ml import with_lora
 
 WARM_UP = 0.05
 MOST_UNKNOWN = 0.05
+HEADROOM = 1.25
+"""A field may run to this many times its longest example, and to two more tokens."""
 
 # Tokens, and whether each is learned.
 Window = tuple[torch.Tensor, torch.Tensor]
@@ -46,7 +48,7 @@ def start_model(sequences: Sequence[Sequence[Field]], settings: Training) -> Lan
     for field in dict.fromkeys(fields):
         tokens = model.tokens(field.text)
         total, unknown = total + len(tokens), unknown + tokens.count(tokenizer.unk_token_id)
-        limit = min(len(tokens) * 5 // 4 + 2, model.window // 2) if field.learned else 0
+        limit = min(int(HEADROOM * len(tokens)) + 2, model.window // 2) if field.learned else 0
         model.limits[field.name] = max(limit, model.limits.get(field.name, 0))
     if unknown > MOST_UNKNOWN * total:
         raise TurnmillError(
@@ -83,7 +85,7 @@ def train(model: LanguageModel, sequences: Sequence[Sequence[Field]], settings: 
     steps = ceil(per_epoch * settings.passes)
     schedule = chain.from_iterable(_epoch(lengths, settings, number) for number in count())
 
-    adapted = _with_lora(model.network, settings.lora) if settings.lora else None
+    adapted = with_lora(model.network, settings.lora) if settings.lora else None
     weights = [each for each in model.network.train().parameters() if each.requires_grad]
     optimizer = torch.optim.AdamW(weights, settings.peak_rate, betas=(0.9, 0.98), fused=True)
     rate = get_linear_schedule_with_warmup(optimizer, ceil(steps * WARM_UP), steps + 1)
@@ -139,7 +141,7 @@ def _losses(model: LanguageModel, batch: list[Window]) -> torch.Tensor:
 @contextmanager
 def _fast_attention(network: Any) -> Iterator[None]:
     """On a CPU, attention trains twice as fast in float32, though all else gains by bfloat16."""
-    if DEVICE != "cpu" or network.config._attn_implementation != "sdpa":
+    if DEVICE.type != "cpu" or network.config._attn_implementation != "sdpa":
         yield
         return
 
@@ -154,17 +156,3 @@ def _fast_attention(network: Any) -> Iterator[None]:
     network.set_attn_implementation("float32")
     yield
     network.set_attn_implementation("sdpa")
-
-
-def _with_lora(network: Any, rank: int) -> Any:
-    """Add adapters to the network in place, and freeze the rest of it."""
-    try:
-        from peft import LoraConfig, get_peft_model
-    except ImportError:
-        raise TurnmillError("LoRA needs peft: pip install 'turnmill[baselines]'.") from None
-
-    transposed = any(type(module).__name__ == "Conv1D" for module in network.modules())
-    config = LoraConfig(
-        r=rank, lora_alpha=2 * rank, target_modules="all-linear", fan_in_fan_out=transposed
-    )
-    return get_peft_model(network, config)

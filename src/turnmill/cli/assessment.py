@@ -10,10 +10,10 @@ from turnmill.annotator.evaluation import Scores, score
 from turnmill.annotator.predict import load_model
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import for_scoring, merge_excerpts
-from turnmill.annotator.training.from_files import read_dialogues, read_labelled
 from turnmill.annotator.training.train import SCORES, predict
 from turnmill.corpus.records import Dialogue
 from turnmill.errors import TurnmillError
+from turnmill.raw_files import read_dialogues, read_labelled
 from turnmill.review.decisions import load_decisions
 from turnmill.workspace import Workspace
 
@@ -37,7 +37,7 @@ def score_model(files: Sequence[str], model: Path, settings: AnnotateSettings) -
 
 
 def score_file(files: Sequence[str], predictions: str) -> Scores:
-    gold, predicted = list(read_dialogues(files)), list(read_dialogues([predictions]))
+    gold, predicted = read_dialogues(files), read_dialogues([predictions])
     if [len(each.turns) for each in gold] != [len(each.turns) for each in predicted]:
         raise TurnmillError(
             "The predictions must have the gold dialogues and turns, in their order."

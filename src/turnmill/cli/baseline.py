@@ -14,6 +14,7 @@ from turnmill.errors import TurnmillError
 
 if TYPE_CHECKING:
     from turnmill.baselines.corpora import Corpus
+    from turnmill.baselines.recipe import Scores
     from turnmill.baselines.store import Baseline
     from turnmill.corpus.records import Dialogue
     from turnmill.workspace import Workspace
@@ -115,10 +116,11 @@ def _home(recipe: str | Path) -> Path:
 
 def _load(name: Path) -> "tuple[Baseline, Path]":
     """The baseline, and the file of its domain pack."""
+    from turnmill.annotator.model.card import PACK
     from turnmill.baselines.store import CARD, load
 
     folder = name if (name / CARD).exists() or not _home(name).exists() else _home(name)
-    return load(folder), folder / "domain.yaml"
+    return load(folder), folder / PACK
 
 
 def _controls(given: list[str] | None) -> dict[str, str]:
@@ -128,6 +130,13 @@ def _controls(given: list[str] | None) -> dict[str, str]:
 
 def _metric_models(embedder: str, parser: str, bleurt: str) -> dict[str, str]:
     return {"embedder": "" if embedder == "none" else embedder, "parser": parser, "bleurt": bleurt}
+
+
+def _print(columns: "dict[str, Scores]", tracker: "Scores | None", as_json: bool) -> None:
+    from turnmill.baselines import tables
+
+    columns = columns | {"rule tracker": tracker} if tracker else columns
+    print(json.dumps(tables.figures(columns)) if as_json else f"{tables.table(columns)}\n")
 
 
 @app.command()
@@ -179,7 +188,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a baseline on the test split, with 95% intervals."""
-    from turnmill.baselines import experiments, tables
+    from turnmill.baselines import experiments
     from turnmill.baselines.recipes import find_recipe
     from turnmill.baselines.sheet import Sheet, check_target, sample_rows, write_sheet
 
@@ -206,10 +215,8 @@ def evaluate(
         limit, simulated, _controls(control), (), **_metric_models(embedder, parser, bleurt)
     )
     result = experiments.evaluate(trained, tests, testing)
-    columns = {trained.card.recipe: result.scores}
-    columns |= {"rule tracker": result.tracker} if result.tracker else {}
     say(f"Tested on {result.remark}")
-    print(json.dumps(tables.figures(columns)) if as_json else tables.table(columns))
+    _print({trained.card.recipe: result.scores}, result.tracker, as_json)
     if sheet:
         rows = sample_rows([reply for each in result.replies for reply in each], sheet_rows)
         write_sheet(Sheet("", rows), sheet)
@@ -272,8 +279,7 @@ def compare(
     for name, result in zip(names[1:], results[1:], strict=True):
         columns = {names[0]: results[0].scores, name: result.scores}
         columns[tables.DIFFERENCE] = tables.difference(results[0].scores, result.scores)
-        columns |= {"rule tracker": result.tracker} if result.tracker else {}
-        print(json.dumps(tables.figures(columns)) if as_json else f"{tables.table(columns)}\n")
+        _print(columns, result.tracker, as_json)
 
 
 def _typed() -> Iterator[str]:

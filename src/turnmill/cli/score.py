@@ -6,14 +6,24 @@ from typing import Annotated
 
 import typer
 
+from turnmill.console import markdown_table, say
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
 
 def print_scores(scores: Mapping[str, Mapping[str, float]]) -> None:
+    """Rows share a table where they share a measure besides their count."""
+    tables: list[tuple[dict[str, float], list[str]]] = []
     for name, measures in scores.items():
-        figures = (
-            f"{measure} {value:,}" if isinstance(value, int) else f"{measure} {value:.3f}"
-            for measure, value in measures.items()
-        )
-        print(f"{name:<11}{'  '.join(figures)}")
+        if not tables or len(tables[-1][0].keys() & measures.keys()) <= 1:
+            tables.append(({}, []))
+        tables[-1][0].update(measures)
+        tables[-1][1].append(name)
+    for columns, names in tables:
+        rows = ([name, *(_figure(scores[name].get(each)) for each in columns)] for name in names)
+        print(markdown_table(["score", *columns], rows), end="\n\n")
 
 
 def score(
@@ -46,7 +56,6 @@ def score(
     from turnmill.annotator.settings import AnnotateSettings
     from turnmill.annotator.training.train import UNKNOWN
     from turnmill.cli import assessment
-    from turnmill.console import say
     from turnmill.errors import TurnmillError, withholding
     from turnmill.workspace import Workspace
 

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+DEFAULTS = {"layers": 10, "epochs": 10, "max_characters": 800_000}
+"""Those that differ from the stage's, which has to share a build's time with the others."""
+
 
 def train(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Labelled dialogues.")],
@@ -30,24 +33,20 @@ def train(
 ) -> None:
     """Train an annotator on labelled files, and score it on a part that it did not see."""
     from turnmill.annotator.settings import TrainSettings
-    from turnmill.annotator.training.from_files import UNHURRIED, train_files
     from turnmill.cli.score import print_scores
+    from turnmill.cli.training import train_files
     from turnmill.console import say
-    from turnmill.domains.pack import load_pack
     from turnmill.errors import withholding
-    from turnmill.privacy.preflight import preflight
     from turnmill.section import read_yaml, validate
     from turnmill.settings import Params
 
     stored = validate(Params, read_yaml(params) if params else {}, str(params))
     options = {"backbone": backbone, "layers": layers, "lora_rank": lora_rank, "epochs": epochs}
-    chosen = UNHURRIED | stored.train.model_dump(exclude_unset=True)
+    chosen = DEFAULTS | stored.train.model_dump(exclude_unset=True)
     chosen |= {name: value for name, value in options.items() if value is not None}
     settings = validate(TrainSettings, chosen, "train")
-    privacy = preflight(stored.anonymize, params.parent if params else Path())
-    pack = load_pack(domain) if domain else None
     with withholding():
-        report = train_files(files, out, pack, settings, privacy, hold_out, simulated)
+        report = train_files(files, out, domain, settings, params, hold_out, simulated)
 
     print_scores(report["scores"])
     counts = report["dialogues"]

@@ -16,10 +16,10 @@ from turnmill.llm.limits import Budget
 from turnmill.llm.records import FREE, Reply, Request, Usage
 from turnmill.llm.settings import LlmSettings
 from turnmill.llm.store import Store
-from turnmill.workspace import Workspace
 
 if TYPE_CHECKING:
     from turnmill.llm.session import Session
+    from turnmill.workspace import Workspace
 
 NO_ENDPOINT = "no endpoint in llm.base_url"
 
@@ -40,7 +40,7 @@ class Client:
         self._spent_before = self.budget.spent
 
     @classmethod
-    def of(cls, workspace: Workspace, title: str) -> Self:
+    def of(cls, workspace: "Workspace", title: str) -> Self:
         return cls(workspace.params.llm, workspace.private / "replies", title)
 
     def __enter__(self) -> Self:

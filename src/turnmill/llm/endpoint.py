@@ -3,6 +3,9 @@
 import os
 import re
 from dataclasses import dataclass
+from http import HTTPStatus
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import httpx2
@@ -15,9 +18,12 @@ from turnmill.llm.limits import Watchdog
 from turnmill.llm.records import Reply, Request
 from turnmill.llm.settings import LlmSettings
 from turnmill.llm.store import Store
-from turnmill.llm.transport import Transport
 
-COUNTERS = ("x-stainless-retry-count", "x-stainless-read-timeout", "X-Stainless-Async")
+CONNECT_SECONDS = 10
+LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
+TRANSIENT = (0, HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+OBJECTIONS = (400, 422, 500, 501)
+"""The statuses with which servers refuse a part of a request."""
 
 
 @dataclass
@@ -28,8 +34,42 @@ class Failure(Exception):
     message: str
     retry_after: float | None = None
 
+    @property
+    def is_server_error(self) -> bool:
+        """Whether the server takes the blame."""
+        return self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+
+    @property
+    def is_transient(self) -> bool:
+        return self.status in TRANSIENT or self.is_server_error
+
     def __str__(self) -> str:
         return f"HTTP {self.status}: {self.message}" if self.status else self.message
+
+
+def _proxy(url: str) -> str | None:
+    """The environment's proxy, unless the endpoint is on this machine or `no_proxy` names it."""
+    address = urlsplit(url)
+    if address.hostname in LOCAL_HOSTS or proxy_bypass(address.hostname or ""):
+        return None
+    proxy = getproxies().get(address.scheme)
+    if proxy and "://" not in proxy:
+        return f"http://{proxy}"
+    if proxy and not proxy.lower().startswith(("http://", "https://")):
+        raise TurnmillError(f"{address.scheme}_proxy must name an HTTP proxy.")
+    return proxy
+
+
+def _http_client(settings: LlmSettings) -> httpx2.AsyncClient:
+    return openai.DefaultAioHttpClient(
+        # A redirect would send dialogues to a host that `params.yaml` does not name.
+        follow_redirects=False,
+        # Of the environment, only the certificates and the proxy as chosen here count.
+        trust_env=False,
+        verify=httpx2.create_ssl_context(),
+        proxy=_proxy(settings.base_url),
+        limits=httpx2.Limits(max_connections=settings.concurrency),
+    )
 
 
 class Endpoint:
@@ -45,15 +85,14 @@ class Endpoint:
             base_url=settings.base_url,
             api_key=self._secret or "none",
             max_retries=0,
-            timeout=None,
-            http_client=Transport(self._url),
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            http_client=_http_client(settings),
         )
         self._watchdog = Watchdog(settings.timeout)
-        # These headers describe this machine, and each one costs time on every request.
-        unsent = [*self._openai.platform_headers(), *COUNTERS]
         self._options: openai.RequestOptions = {
             "security": {"bearer_auth": True},
-            "headers": dict.fromkeys(unsent, openai.omit),
+            # These describe this machine.
+            "headers": dict.fromkeys(self._openai.platform_headers(), openai.omit),
         }
 
     async def close(self) -> None:
@@ -74,7 +113,7 @@ class Endpoint:
                 completion = await self._post(body)
                 break
             except Failure as failure:
-                if failure.status not in (400, 422, 500, 501):
+                if failure.status not in OBJECTIONS:
                     raise
                 if part := wire.blamed(failure.message, body, refused):
                     self._refused[name] |= {part}
@@ -93,7 +132,7 @@ class Endpoint:
 
     def _may_be_schema(self, name: str, failure: Failure) -> bool:
         """Some servers refuse a schema without saying so."""
-        unexplained = failure.status < 500 and not wire.ABOUT_CONTENT.search(failure.message)
+        unexplained = not failure.is_server_error and not wire.ABOUT_CONTENT.search(failure.message)
         return unexplained and name not in self._proven
 
     async def _post(self, body: dict[str, object]) -> wire.Completion:

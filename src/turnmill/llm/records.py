@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from turnmill.llm.settings import LlmSettings
 
+TOKEN_BYTES = 3
+"""About right for Chinese. For English, estimates err high."""
+
 
 class Unusable(Exception):
     """Raised by a request's `read`. The message says what is wrong without quoting the reply."""
@@ -33,8 +36,7 @@ class Request(Struct, frozen=True):
     temperature: float | None = None
 
     def estimate(self) -> "Usage":
-        # Three bytes a token is about right for Chinese, and errs high for English.
-        return Usage(1, len(str(self.prompt).encode()) // 3, self.expected_tokens)
+        return Usage(1, len(str(self.prompt).encode()) // TOKEN_BYTES, self.expected_tokens)
 
 
 class Usage(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from itertools import count
 from time import monotonic
 
@@ -14,7 +15,9 @@ from turnmill.llm.settings import LlmSettings
 from turnmill.llm.store import Store
 
 TRIES = 4
-FIRST_DELAY, LONGEST_DELAY = 0.5, 16
+SHORTEST_DELAY, FIRST_DELAY, LONGEST_DELAY = 0.01, 0.5, 16
+MOST_DOUBLINGS = 8
+JITTER = 0.25
 SUSPICIOUS_STREAK = 12
 SCOUT_SECONDS = 1
 # Content cannot be the reason why this one fails.
@@ -27,6 +30,11 @@ ADVICE = {
 }
 OVER_BUDGET = Reply(fault="over_budget", detail="llm.budget is spent")
 RESUME = "Replies so far are saved, and the next build goes on from there."
+
+
+def _backoff(attempt: int) -> float:
+    delay = min(FIRST_DELAY * 2 ** min(attempt, MOST_DOUBLINGS), LONGEST_DELAY)
+    return delay * random.uniform(1 - JITTER, 1)
 
 
 class Session:
@@ -90,10 +98,11 @@ class Session:
                 reply = await self._send(key, request)
                 break
             except Failure as failure:
-                backoff = min(FIRST_DELAY * 2 ** min(attempt, 8), LONGEST_DELAY)
-                delay = max(failure.retry_after or backoff * random.uniform(0.75, 1), 0.01)
-                transient = failure.status in (0, 408, 409, 429) or failure.status >= 500
-                if failure.status == 429 or (transient and failure.retry_after):
+                delay = max(failure.retry_after or _backoff(attempt), SHORTEST_DELAY)
+                transient = failure.is_transient
+                if failure.status == HTTPStatus.TOO_MANY_REQUESTS or (
+                    transient and failure.retry_after
+                ):
                     self._throttle(failure, delay)
                 elif failure.status in ADVICE:
                     advice = ADVICE[failure.status].format(key_variable=self._settings.key_variable)

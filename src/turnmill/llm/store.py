@@ -7,6 +7,7 @@ from msgspec import Struct, json
 
 from turnmill.errors import TurnmillError
 from turnmill.llm.records import Reply, Usage
+from turnmill.storage import check_format
 
 FORMAT_VERSION = 1
 # With a write-ahead log, a commit survives the death of the process without waiting for the disk.
@@ -32,8 +33,7 @@ class Store:
         self._db = sqlite3.connect(path, timeout=60)
         try:
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT_VERSION:
-                raise TurnmillError(f"{path} has format version {version}: upgrade Turnmill.")
+            check_format(version, FORMAT_VERSION, path)
             self._db.executescript(SETUP)
         except sqlite3.DatabaseError as error:
             raise TurnmillError(f"Cannot open the reply cache {path}: {error}.") from None

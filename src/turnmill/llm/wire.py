@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from turnmill.llm.records import Reply, Request, Unusable, Usage
+from turnmill.llm.records import TOKEN_BYTES, Reply, Request, Unusable, Usage
 from turnmill.llm.settings import LlmSettings
 
 # Parts of a request that some servers refuse, and how their errors name them.
@@ -23,6 +23,8 @@ ABOUT_CONTENT = re.compile(r"content|inspection|policy|filter|sensitive|context|
 # The opening tag is often part of the chat template, so only the closing one shows.
 REASONING = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.S)
 OPEN_REASONING = re.compile(r"\s*<(?:think|thinking|reasoning)>")
+SHORTEST_SECRET = 8
+LONGEST_MESSAGE = 300
 
 
 class Part(Struct):
@@ -90,7 +92,7 @@ def to_reply(completion: Completion, request: Request, secret: str) -> Reply:
     usage = Usage(
         1,
         tokens.prompt_tokens or request.estimate().prompt_tokens,
-        tokens.completion_tokens or len(content.encode()) // 3,
+        tokens.completion_tokens or len(content.encode()) // TOKEN_BYTES,
     )
     text = hide(REASONING.sub("", content), secret).strip()
     if choice.finish_reason == "length" or OPEN_REASONING.match(text):
@@ -117,12 +119,12 @@ def error_message(content: bytes, secret: str) -> str:
     if isinstance(cause, dict) and cause.get("message"):
         code = " ".join(str(cause[name]) for name in ("code", "param") if cause.get(name))
         cause = f"{cause['message']} ({code})" if code else cause["message"]
-    return " ".join(hide(str(cause), secret).split())[:300]
+    return " ".join(hide(str(cause), secret).split())[:LONGEST_MESSAGE]
 
 
 def hide(text: str, secret: str) -> str:
     # Local servers take stand-in keys such as "x", which are no secret and occur in any text.
-    return text.replace(secret, "[key]") if len(secret) >= 8 else text
+    return text.replace(secret, "[key]") if len(secret) >= SHORTEST_SECRET else text
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

@@ -16,6 +16,7 @@ from turnmill.metrics.labels import joint_goal_accuracy
 
 STAGE_WEIGHT = 0.6
 DECAY = 0.1
+PARTIAL_CREDIT = 0.5
 
 State = Mapping[str, frozenset[str]]
 
@@ -122,6 +123,20 @@ def _is_allowed(name: str, context: Round, pack: Pack) -> bool:
     return act.stage in ("", context.stage) and not repeats
 
 
+def _slot_credit(ours: Round, gold: Round, pack: Pack) -> float | None:
+    """The share that is filled of the slots that the true stage requires, if it has any."""
+    required = [
+        name
+        for name, slot in pack.slots.items()
+        if slot.required and not slot.personal and slot.stage == gold.stage
+    ]
+    if not required or ours.state is None or gold.state is None:
+        return None
+    filled = [slot for slot in required if slot in ours.state and slot in gold.state]
+    credits = (1 if ours.state[slot] == gold.state[slot] else PARTIAL_CREDIT for slot in filled)
+    return sum(credits) / len(required)
+
+
 def adfc_counts(pairs: Pairs, pack: Pack) -> list[float]:
     """The sums behind ADFC: true and predicted transitions, then slot credit and its weight."""
     place = {stage: index for index, stage in enumerate(pack.stages)}
@@ -133,18 +148,8 @@ def adfc_counts(pairs: Pairs, pack: Pack) -> list[float]:
         transitions[1, place[earlier], place.get(ours, -1)] += 1
     credit = weight = 0.0
     for number, (ours, gold) in enumerate(pairs, 1):
-        required = [
-            name
-            for name, slot in pack.slots.items()
-            if slot.required and not slot.personal and slot.stage == gold.stage
-        ]
-        if required and ours.state is not None and gold.state is not None:
-            filled = [
-                1 if ours.state[slot] == gold.state[slot] else 0.5
-                for slot in required
-                if slot in ours.state and slot in gold.state
-            ]
-            credit += exp(-DECAY * number) * sum(filled) / len(required)
+        if (earned := _slot_credit(ours, gold, pack)) is not None:
+            credit += exp(-DECAY * number) * earned
             weight += exp(-DECAY * number)
     return [*transitions.ravel(), credit, weight]
 

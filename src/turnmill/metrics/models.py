@@ -5,30 +5,19 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
-from transformers.utils.logging import disable_progress_bar
+from transformers import AutoModel, AutoModelForSequenceClassification
 
+from turnmill.batching import batched
 from turnmill.errors import TurnmillError
+from turnmill.ml import load_pretrained, pick_device
 
-DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+DEVICE = pick_device(mps=True)
 BATCH = 32
 LONGEST = 256
 
-disable_progress_bar()
-
-
-def load_pretrained(kind: Any, name: str, **options: Any) -> tuple[Any, Any]:
-    """A network and its tokenizer, from the Hugging Face Hub or a folder."""
-    try:
-        return kind.from_pretrained(name, **options), AutoTokenizer.from_pretrained(name)
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise TurnmillError(f"Cannot load the model '{name}': {cause}") from None
-
 
 def _batches(tokenizer: Any, *columns: Sequence[str]) -> Iterator[Any]:
-    for start in range(0, len(columns[0]), BATCH):
-        texts = [list(column[start : start + BATCH]) for column in columns]
+    for texts in zip(*(batched(column, BATCH) for column in columns), strict=True):
         yield tokenizer(
             *texts, padding=True, truncation=True, max_length=LONGEST, return_tensors="pt"
         ).to(DEVICE)
