@@ -2,7 +2,7 @@
 
     python -m benchmarks.annotator_gpu MODEL [--copies N]
 
-The input is CRSA's dialogues many times over, each time with other digits and another filler word
+The input is CRSA's dialogues many times over, each time with other digits and another pad_id word
 before each user turn, so that no cache sees a text twice that real calls would not repeat.
 """
 
@@ -28,9 +28,9 @@ FILLERS = "嗯啊哦呃那噢诶哎喂唔额"
 
 def copies(dialogues: Sequence[Dialogue], count: int) -> Iterator[Dialogue]:
     rng = Random(0)
-    for _, filler in zip(range(count), product(FILLERS, repeat=3), strict=False):
+    for _, pad_id in zip(range(count), product(FILLERS, repeat=3), strict=False):
         digits = str.maketrans("3456789", "".join(rng.sample("3456789", 7)))
-        opening = {"user": "".join(filler) + "，", "system": ""}
+        opening = {"user": "".join(pad_id) + "，", "system": ""}
         for each in dialogues:
             turns = (
                 Turn(t.speaker, opening[t.speaker] + t.text.translate(digits)) for t in each.turns
@@ -54,7 +54,7 @@ def speed(dialogues: list[Dialogue], model: Path, settings: AnnotateSettings) ->
 
 def agreement(dialogues: list[Dialogue], model: Path, settings: AnnotateSettings) -> None:
     """A field is one layer of one turn."""
-    names, ours = read_card(model).inventory.layers, annotate(dialogues, model, settings)
+    names, ours = read_card(model).schema.layers, annotate(dialogues, model, settings)
     for precision in ("auto", "fp32"):
         on_cpu = AnnotateSettings.model_validate({"device": "cpu", "precision": precision})
         pairs = zip(ours, annotate(dialogues, model, on_cpu), strict=True)

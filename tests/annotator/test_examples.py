@@ -63,15 +63,15 @@ def test_the_examples_of_a_pack_teach_the_acts_that_no_dialogue_has():
 
 def test_a_value_of_one_caller_never_becomes_a_category():
     once = dialogue(user("just me", seats="王小明"))
-    _, inventory = prepare([once, *[dialogue(user("me and my wife", seats="2"))] * 3])
-    assert [each.value for _, categories in inventory.tasks for each in categories] == ["2"]
+    _, schema = prepare([once, *[dialogue(user("me and my wife", seats="2"))] * 3])
+    assert [each.value for _, categories in schema.tasks for each in categories] == ["2"]
 
 
 def test_swapping_values_between_slots_leaves_the_marks_in_place():
     cities = [f"{each}州" for each in "兰福广郑苏杭温徐"]
     trips = [(a, b) for a in cities for b in cities if a != b]
-    lessons, _ = prepare([dialogue(user(f"从{a}去{b}", origin=a, to=b)) for a, b in trips])
-    texts = {lessons[0].varied(Random(seed)).turns[0].text for seed in range(20)}
+    instances, _ = prepare([dialogue(user(f"从{a}去{b}", origin=a, to=b)) for a, b in trips])
+    texts = {instances[0].augmented(Random(seed)).turns[0].text for seed in range(20)}
     assert len(texts) > 10
     assert texts <= {f"从{a}去{b}" for a, b in trips}
 

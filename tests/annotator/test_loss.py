@@ -3,7 +3,7 @@ from math import log
 import pytest
 import torch
 
-from turnmill.annotator.model.network import ABSENT
+from turnmill.annotator.model.network import MASKED
 from turnmill.annotator.settings import LossSettings
 from turnmill.annotator.training.loss import joint_loss
 
@@ -34,6 +34,6 @@ def test_any_right_answer_will_do():
 
 def test_padding_changes_nothing():
     right = torch.tensor([[False, True, False, False]])
-    padded = torch.cat([SCORES, torch.tensor([[ABSENT]])], 1)
+    padded = torch.cat([SCORES, torch.tensor([[MASKED]])], 1)
     plain = joint_loss(SCORES, right[:, :3], LossSettings())
     assert joint_loss(padded, right, LossSettings()) == pytest.approx(plain)

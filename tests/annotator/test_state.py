@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.annotator.labels import given as given_label
 from tests.annotator.labels import system, user
-from turnmill.annotator.decisions import CLASSES, Span, Verdict, in_step
+from turnmill.annotator.decisions import CLASSES, Prediction, TurnSpan, decide_all
 from turnmill.annotator.state.options import group_options
 from turnmill.annotator.state.tracking import follow_state
 from turnmill.annotator.state.values import AFTER, MOST_VALUES, text_of
@@ -31,7 +31,7 @@ def replayed(turns, answers=None):
         return (answers or {}).get(decision.task, labels(decision)[0])
 
     procedure = follow_state(turns, evidence.mentions, evidence.offered, LINKS)
-    [snapshots] = in_step([procedure], lambda asked: [Verdict(oracle(d)) for _, d in asked])
+    [snapshots] = decide_all([procedure], lambda asked: [Prediction(oracle(d)) for _, d in asked])
     return {
         each.turn: {(slot, text_of(v)) for slot, values in each.slots.items() for v in values}
         for each in snapshots
@@ -134,7 +134,7 @@ def test_values_are_not_found_inside_numbers_and_words(value, text, expected):
 
 
 def test_an_option_ends_where_a_field_recurs():
-    fields = [Span(0, n, n + 1, name) for n, name in enumerate("abcabba")]
+    fields = [TurnSpan(0, n, n + 1, name) for n, name in enumerate("abcabba")]
     assert ["".join(f.name for f in each.fields) for each in group_options(fields)] == [
         "abc",
         "ab",
@@ -148,11 +148,11 @@ def test_an_option_ends_where_a_field_recurs():
 def test_any_answers_leave_a_bounded_state_of_distinct_values(said, rng):
     turns = [user("".join(each)) for each in said]
     mentions = [
-        [Span(t, n, n + 1, "s", c) for n, c in enumerate(each)] for t, each in enumerate(said)
+        [TurnSpan(t, n, n + 1, "s", c) for n, c in enumerate(each)] for t, each in enumerate(said)
     ]
     procedure = follow_state(turns, mentions, [[] for _ in turns], {})
-    [snapshots] = in_step(
-        [procedure], lambda asked: [Verdict(rng.randrange(CLASSES[d.task])) for _, d in asked]
+    [snapshots] = decide_all(
+        [procedure], lambda asked: [Prediction(rng.randrange(CLASSES[d.task])) for _, d in asked]
     )
     assert len(snapshots) == len(turns)
     for each in snapshots:

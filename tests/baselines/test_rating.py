@@ -7,13 +7,13 @@ from openpyxl import load_workbook
 from tests.baselines.corpora import baseline, booking
 from tests.llm.server import Server, prompt
 from tests.workspaces import make_workspace, talk
-from turnmill.baselines.recipe import Reply
-from turnmill.baselines.sheet import Row, Sheet, read_sheet, sample_rows, write_sheet
+from turnmill.baselines.recipe import Hypothesis
+from turnmill.baselines.sheet import Sheet, SheetRow, read_sheet, sample_rows, write_sheet
 from turnmill.errors import TurnmillError
 
 ROWS = [
-    Row("a#1", "user: 你好", "您好", "style=kind", {}),
-    Row("b#1", "user: 订票", "=1+1", "", {}),
+    SheetRow("a#1", "user: 你好", "您好", "style=kind", {}),
+    SheetRow("b#1", "user: 订票", "=1+1", "", {}),
 ]
 
 
@@ -86,8 +86,12 @@ def test_sheets_that_do_not_belong_together_are_refused(tmp_path):
 
 def test_a_sample_has_the_paper_s_mix():
     long = talk(*"一二三四五六七八九")
-    anomalous = next(d for d in map(booking, range(20)) if Reply(d, 2, "").answers_anomaly)
-    replies = [Reply(long, 2, "simple"), Reply(long, 8, "composite"), Reply(anomalous, 2, "odd")]
+    anomalous = next(d for d in map(booking, range(20)) if Hypothesis(d, 2, "").answers_anomaly)
+    replies = [
+        Hypothesis(long, 2, "simple"),
+        Hypothesis(long, 8, "composite"),
+        Hypothesis(anomalous, 2, "odd"),
+    ]
     rows = sample_rows(replies * 50, 20)
     assert Counter(row.reply for row in rows) == {"simple": 6, "composite": 10, "odd": 4}
 

@@ -12,7 +12,7 @@ from transformers import (
 )
 
 from turnmill.baselines import trainer
-from turnmill.baselines.fields import Field, Request
+from turnmill.baselines.fields import Field, FieldRequest
 from turnmill.baselines.scratch import END
 from turnmill.baselines.settings import Training
 from turnmill.errors import TurnmillError
@@ -51,7 +51,7 @@ def test_a_new_model_quickly_learns_to_copy():
     settings = Training("scratch-2x128", epochs=1, batch_tokens=128)
     model = trainer.start_model(sequences[40:], settings)
     trainer.train(model, sequences[40:], settings)
-    written = model.answer([Request(each[:1], "state") for each in sequences[:40]])
+    written = model.answer([FieldRequest(each[:1], "state") for each in sequences[:40]])
     assert sum(map(str.__eq__, written, names)) > 30
 
 
@@ -88,7 +88,7 @@ def test_a_named_model_is_fine_tuned_whole_or_with_lora(tmp_path, kind, lora, re
     model = trainer.start_model(SEQUENCES, settings)
     embeddings = model.network.get_input_embeddings().weight.clone()
     trainer.train(model, SEQUENCES, settings)
-    assert model.answer([Request(s[:1], "system") for s in SEQUENCES]) == ["您好，请讲", reply]
+    assert model.answer([FieldRequest(s[:1], "system") for s in SEQUENCES]) == ["您好，请讲", reply]
     assert torch.equal(embeddings, model.network.get_input_embeddings().weight) == bool(lora)
     assert not any("lora" in name for name in model.network.state_dict())
 
@@ -107,19 +107,24 @@ def test_a_batch_gives_what_transformers_generates_for_each_alone(tmp_path, monk
         tokens = model.network.generate(prompt, max_new_tokens=limit, eos_token_id=end)
         return model.decode(tokens[0, prompt.shape[1] :].tolist())
 
-    assert model.answer([Request(c, "system") for c in contexts]) == list(map(alone, contexts))
+    assert model.answer([FieldRequest(c, "system") for c in contexts]) == list(map(alone, contexts))
 
 
 def test_unknown_fields_are_neither_read_nor_written(model):
     plain = SEQUENCES[0][:1]
-    requests = [Request(plain, "system"), Request([*plain, Field("mood", "好")], "system")]
-    first, second, unlearned = model.answer([*requests, Request(plain, "mood")])
+    requests = [
+        FieldRequest(plain, "system"),
+        FieldRequest([*plain, Field("mood", "好")], "system"),
+    ]
+    first, second, unlearned = model.answer([*requests, FieldRequest(plain, "mood")])
     assert (first, unlearned) == (second, None)
 
 
 def test_a_context_longer_than_the_window_keeps_its_end(model):
     first, second = ([Field("user", start + "你好" * 40)] for start in ("", "谢谢"))
-    assert len(set(model.answer([Request(first, "system"), Request(second, "system")]))) == 1
+    assert (
+        len(set(model.answer([FieldRequest(first, "system"), FieldRequest(second, "system")]))) == 1
+    )
 
 
 def test_a_vocabulary_of_another_language_is_refused(tmp_path):

@@ -1,8 +1,8 @@
 """Small decisions about spans and turns, which the same code asks in training and in use.
 
 A *procedure*, such as following the state through a dialogue, is a generator. It yields a list of
-decisions and is sent their verdicts. In training the labels give the verdicts and the decisions
-become examples. In use the network gives them, for many dialogues at a time.
+decision points and is sent an answer to each. In training the labels give the answers, and the
+points become examples. In use the network gives them, for many dialogues at a time.
 """
 
 from collections.abc import Callable, Generator, Hashable, Sequence
@@ -15,7 +15,7 @@ from turnmill.ml import lockstep
 T = TypeVar("T")
 
 
-class Span(NamedTuple):
+class TurnSpan(NamedTuple):
     """Named text in a turn. With `end` 0 it stands for the turn as a whole."""
 
     turn: int
@@ -26,60 +26,60 @@ class Span(NamedTuple):
     confidence: float = 1.0
 
 
-class Row(NamedTuple):
+class Candidate(NamedTuple):
     """What the network sees of one candidate: two spans, and features such as `distance=2`."""
 
-    subject: Span
-    other: Span
+    subject: TurnSpan
+    other: TurnSpan
     features: tuple[str, ...]
     cues: Sequence[str] = ()
     """Further features, which only the linear model reads."""
 
 
-class Decision(NamedTuple):
+class DecisionPoint(NamedTuple):
     """A choice of one row, or of one class for a single row, as of a turn."""
 
     task: str
     turn: int
-    rows: Sequence[Row]
+    rows: Sequence[Candidate]
     about: Sequence[Hashable] = ()
     """What each row stands for, so that labels can answer."""
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
     answer: int
     confidence: float = 1.0
 
 
 class Answered(NamedTuple):
-    decision: Decision
+    decision: DecisionPoint
     right: Sequence[int]
 
 
-Procedure = Generator[list[Decision], list[Verdict], T]
-Oracle = Callable[[Decision], tuple[int, Sequence[int]]]
+Procedure = Generator[list[DecisionPoint], list[Prediction], T]
+Oracle = Callable[[DecisionPoint], tuple[int, Sequence[int]]]
 """Gives the answer to go on with, and all the right ones: none, where the labels do not say."""
 
 CLASSES = {"clause": 2, "accept": 2, "drop": 2, "relate": 4}
 """The tasks that classify one row. The others choose among rows."""
 
 
-def _compact(decision: Decision) -> Decision:
+def _compact(decision: DecisionPoint) -> DecisionPoint:
     """Examples are kept all through training, and most of their cues are the same few strings."""
     rows = [row._replace(cues=tuple(map(intern, row.cues))) for row in decision.rows]
     return decision._replace(rows=rows)
 
 
-def rehearse(procedure: Procedure[object], oracle: Oracle) -> list[Answered]:
+def teacher_force(procedure: Procedure[object], oracle: Oracle) -> list[Answered]:
     """Run a procedure on the labels' answers, and return the decisions that they settle."""
     answered: list[Answered] = []
 
-    def answer(asked: list[tuple[int, Decision]]) -> list[Verdict]:
+    def answer(asked: list[tuple[int, DecisionPoint]]) -> list[Prediction]:
         answers = [(decision, *oracle(decision)) for _, decision in asked]
         answered.extend(Answered(_compact(each), right) for each, _, right in answers if right)
-        return [Verdict(taken) for _, taken, _ in answers]
+        return [Prediction(taken) for _, taken, _ in answers]
 
-    in_step([procedure], answer)
+    decide_all([procedure], answer)
     return answered
 
 
@@ -93,14 +93,14 @@ def _asking(procedure: Procedure[T]) -> Procedure[T]:
         return cast(T, end.value)
 
 
-def in_step(
+def decide_all(
     procedures: Sequence[Procedure[T]],
-    decide: Callable[[list[tuple[int, Decision]]], list[Verdict]],
+    decide: Callable[[list[tuple[int, DecisionPoint]]], list[Prediction]],
 ) -> list[T]:
     """Run procedures side by side, with one call of `decide` for what they all ask next."""
 
-    def answer(asked: dict[int, list[Decision]]) -> list[list[Verdict]]:
-        verdicts = iter(decide([(index, each) for index, own in asked.items() for each in own]))
-        return [list(islice(verdicts, len(own))) for own in asked.values()]
+    def answer(asked: dict[int, list[DecisionPoint]]) -> list[list[Prediction]]:
+        predictions = iter(decide([(index, each) for index, own in asked.items() for each in own]))
+        return [list(islice(predictions, len(own))) for own in asked.values()]
 
     return lockstep(list(map(_asking, procedures)), answer)

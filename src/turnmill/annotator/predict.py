@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from turnmill.annotator.knowledge import repair_types
 from turnmill.annotator.layers import CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.calibration import IDENTITY, calibrated
-from turnmill.annotator.model.card import CARD, Card, model_pack, read_card
+from turnmill.annotator.model.card import CARD, ModelCard, model_pack, read_card
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_labelled, layer
 from turnmill.domains.normalize import normalize
@@ -27,7 +27,7 @@ GPU_GROUPS = 32
 
 
 class Model(NamedTuple):
-    card: Card
+    card: ModelCard
     pack: Pack
     network: "Network"
 
@@ -98,11 +98,11 @@ def _take_dictated(dialogue: Dialogue, found: "Found", pack: Pack) -> None:
             ]
 
 
-def _settle(name: str, labels: list[Label], card: Card) -> Iterator[Label]:
+def _settle(name: str, labels: list[Label], card: ModelCard) -> Iterator[Label]:
     """The labels of a layer, or else its least confident blank, with calibrated confidence."""
     filled = [each for each in labels if each.name or each.value]
     if name == "slot":
-        filled = [e for e in filled if e.end and e.name not in card.inventory.unspanned]
+        filled = [e for e in filled if e.end and e.name not in card.schema.unspanned]
     blanks = (each for each in labels if not (each.name or each.value))
     scale = card.calibration.get(name, IDENTITY)
     for label in filled or sorted(blanks, key=lambda each: each.confidence or 0)[:1]:
@@ -110,7 +110,7 @@ def _settle(name: str, labels: list[Label], card: Card) -> Iterator[Label]:
         yield label if known is None else replace(label, confidence=calibrated(known, scale))
 
 
-def _merge(dialogue: Dialogue, found: "Found", card: Card) -> Dialogue:
+def _merge(dialogue: Dialogue, found: "Found", card: ModelCard) -> Dialogue:
     """Add the layers that each turn lacks."""
     linked = any(is_labelled(turn, name) for turn in dialogue.turns for name in LINKED_LAYERS)
     turns = []
@@ -123,7 +123,7 @@ def _merge(dialogue: Dialogue, found: "Found", card: Card) -> Dialogue:
             held.update(CLAUSE_LAYERS)
         added = [
             label
-            for name in card.inventory.layers
+            for name in card.schema.layers
             if name not in held and labels.get(name)
             for label in _settle(name, labels[name], card)
         ]

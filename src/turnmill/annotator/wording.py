@@ -43,24 +43,24 @@ def patterns() -> Patterns:
     )
 
 
-def mould(text: str) -> str:
+def mask_numbers(text: str) -> str:
     return NUMBER.sub("0", text)
 
 
 def words(text: str) -> list[str]:
     """Latin words and other characters, with any number as 0."""
-    return WORD.findall(mould(text).lower())
+    return WORD.findall(mask_numbers(text).lower())
 
 
 @lru_cache(maxsize=REMEMBERED)
-def grams(text: str) -> tuple[str, ...]:
+def ngrams(text: str) -> tuple[str, ...]:
     """The distinct words and pairs of words."""
     each = words(text.rstrip("。？！.?! "))
     return tuple(dict.fromkeys([*each, *map(" ".join, pairwise(["^", *each, "$"]))]))
 
 
 def word_pairs(text: str) -> list[str]:
-    return [each for each in grams(text) if " " in each]
+    return [each for each in ngrams(text) if " " in each]
 
 
 def neighbours(text: str, start: int, end: int) -> list[str]:
@@ -86,12 +86,12 @@ def closing(text: str) -> str:
 
 
 @lru_cache(maxsize=REMEMBERED)
-def kind(text: str) -> str:
+def time_kind(text: str) -> str:
     """Which parts of a time a value has, such as `date+hours`. Any other value has none."""
-    return "+".join(filter(None, map(_time_kind, time_parts(text))))
+    return "+".join(filter(None, map(_part_kind, time_parts(text))))
 
 
-def _time_kind(text: str) -> str:
+def _part_kind(text: str) -> str:
     standard = standard_time(text, ANY_DAY)
     if "/" in standard:
         days = "month" if patterns().month_ending.search(text) else "days"

@@ -7,28 +7,28 @@ from typing import NamedTuple
 from turnmill.baselines.corpora import Corpus
 from turnmill.baselines.experiments import check_controls
 from turnmill.baselines.fields import Field
-from turnmill.baselines.recipe import Scene
+from turnmill.baselines.recipe import ChatSetting
 from turnmill.baselines.recipes import find_recipe
 from turnmill.baselines.store import Baseline
 from turnmill.corpus.records import Dialogue, layer
 from turnmill.errors import TurnmillError
 
 
-class Said(NamedTuple):
+class ModelTurn(NamedTuple):
     text: str
     reasoning: list[Field]
     """What the model wrote and read between the person's turn and its own."""
 
 
-def converse(baseline: Baseline, scene: Scene, lines: Iterable[str]) -> Iterator[Said]:
+def converse(baseline: Baseline, setting: ChatSetting, lines: Iterable[str]) -> Iterator[ModelTurn]:
     """The model's turns. A line is read only when it is the person's turn."""
     card = baseline.card
-    check_controls(card, scene.controls)
-    if scene.kind and scene.kind not in card.kinds:
+    check_controls(card, setting.controls)
+    if setting.kind and setting.kind not in card.kinds:
         known = ", ".join(card.kinds) or "nothing"
-        raise TurnmillError(f"This model has not learned to collect '{scene.kind}', but {known}.")
+        raise TurnmillError(f"This model has not learned to collect '{setting.kind}', but {known}.")
     recipe = find_recipe(card.recipe)
-    steps = recipe.chat(scene._replace(kind=scene.kind or next(iter(card.kinds), "")))
+    steps = recipe.chat(setting._replace(kind=setting.kind or next(iter(card.kinds), "")))
     spoken = filter(None, map(str.strip, lines))
     speakers = ("user", "system")
     text = None
@@ -41,7 +41,9 @@ def converse(baseline: Baseline, scene: Scene, lines: Iterable[str]) -> Iterator
         [text] = baseline.model.answer([request], sample=recipe.speaker == "user")
         if request.name == recipe.speaker:
             since = takewhile(lambda field: field.name not in speakers, reversed(request.context))
-            yield Said(text or "", [f for f in since if f.text and f.name in card.limits][::-1])
+            yield ModelTurn(
+                text or "", [f for f in since if f.text and f.name in card.limits][::-1]
+            )
 
 
 def informed_dialogue(corpus: Corpus, name: str) -> Dialogue:

@@ -15,10 +15,10 @@ import numpy as np
 from turnmill.baselines.fields import Field, Steps, fold, items, join, write
 from turnmill.baselines.model import LanguageModel
 from turnmill.baselines.recipe import (
+    ChatSetting,
     Evaluation,
+    Hypothesis,
     Recipe,
-    Reply,
-    Scene,
     Scores,
     bleu_score,
     rouge_score,
@@ -139,12 +139,12 @@ def _respond(
     return written
 
 
-class Played(NamedTuple):
+class PlayedRounds(NamedTuple):
     pairs: flow.Pairs
-    replies: list[Reply]
+    replies: list[Hypothesis]
 
 
-def _play(dialogue: Dialogue, pack: Pack, controls: dict[str, str]) -> Steps[Played]:
+def _play(dialogue: Dialogue, pack: Pack, controls: dict[str, str]) -> Steps[PlayedRounds]:
     turns = _fields(dialogue)
     written = yield from _track(turns)
     replies = []
@@ -152,7 +152,7 @@ def _play(dialogue: Dialogue, pack: Pack, controls: dict[str, str]) -> Steps[Pla
         given = {each.name: each.value for each in layer(dialogue.turns[index], "control")}
         control = _control(given | controls)
         written[index] = yield from _respond(turns[:index], turns[index], control)
-        replies.append(Reply(dialogue, index, written[index]["system"] or "", control))
+        replies.append(Hypothesis(dialogue, index, written[index]["system"] or "", control))
 
     rounds: list[list[int]] = []
     for index, turn in enumerate(dialogue.turns):
@@ -165,7 +165,7 @@ def _play(dialogue: Dialogue, pack: Pack, controls: dict[str, str]) -> Steps[Pla
         )
         for each in rounds
     ]
-    return Played(pairs, replies)
+    return PlayedRounds(pairs, replies)
 
 
 def _control(controls: dict[str, str]) -> str:
@@ -221,14 +221,14 @@ def evaluate(
     return Evaluation(scores | _flow_scores([each.pairs for each in played], pack), replies)
 
 
-def chat(scene: Scene) -> Steps[None]:
+def chat(setting: ChatSetting) -> Steps[None]:
     context: list[Field] = []
-    listening = scene.opener == "user"
+    listening = setting.opener == "user"
     while True:
         if listening:
             for name in ("user", *TRACKED):
                 yield from write(context, name)
-        context += [Field("control", _control(scene.controls))] if scene.controls else []
+        context += [Field("control", _control(setting.controls))] if setting.controls else []
         for name in (*PLANNED, "system"):
             yield from write(context, name)
         listening = True

@@ -14,7 +14,7 @@ from turnmill.baselines.fields import Field, split
 from turnmill.baselines.recipe import Evaluation, Recipe
 from turnmill.baselines.recipes import find_recipe
 from turnmill.baselines.settings import Testing, Training
-from turnmill.baselines.store import Baseline, Card
+from turnmill.baselines.store import Baseline, BaselineCard
 from turnmill.cleaning.duplicates.search import DuplicateIndex
 from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC, Dialogue
@@ -25,7 +25,7 @@ from turnmill.errors import TurnmillError
 VALIDATION_DIALOGUES = 200
 
 
-class Lessons(NamedTuple):
+class TrainingData(NamedTuple):
     """A corpus as one recipe learns it. Making this finds every fault before any training."""
 
     recipe: str
@@ -58,7 +58,7 @@ def _field_names(recipe: Recipe, sequences: Sequence[list[Field]]) -> set[str]:
     return {field.name for field in fields}
 
 
-def prepare(name: str, corpus: Corpus, pack: Pack, without: Sequence[str] = ()) -> Lessons:
+def prepare(name: str, corpus: Corpus, pack: Pack, without: Sequence[str] = ()) -> TrainingData:
     recipe, train_split = find_recipe(name), corpus.split("train")
     real = [each for each in train_split if each.kind not in SYNTHETIC]
     chosen = real if "synthetic" in without else train_split
@@ -72,40 +72,38 @@ def prepare(name: str, corpus: Corpus, pack: Pack, without: Sequence[str] = ()) 
     held_out = sample(corpus.split("validation"), VALIDATION_DIALOGUES)
     validation = _reduced(chain.from_iterable(recipe.sequences(d, pack) for d in held_out), kept)
     dialogues = [dialogue for dialogue, each in made if each]
-    return Lessons(name, pack, tuple(without), dialogues, _reduced(sequences, kept), validation)
-
-
-def train(lessons: Lessons, settings: Training) -> Baseline:
-    say(f"Training {lessons.recipe} from {settings.model} on {len(lessons.dialogues):,} dialogues.")
-    model = trainer.start_model(lessons.sequences, settings)
-    steps = trainer.train(model, lessons.sequences, settings)
-    loss = (
-        trainer.loss(model, lessons.validation, settings.batch_tokens)
-        if lessons.validation
-        else None
+    return TrainingData(
+        name, pack, tuple(without), dialogues, _reduced(sequences, kept), validation
     )
 
+
+def train(data: TrainingData, settings: Training) -> Baseline:
+    say(f"Training {data.recipe} from {settings.model} on {len(data.dialogues):,} dialogues.")
+    model = trainer.start_model(data.sequences, settings)
+    steps = trainer.train(model, data.sequences, settings)
+    loss = trainer.loss(model, data.validation, settings.batch_tokens) if data.validation else None
+
     def values(name: str) -> list[str]:
-        fields = (field for each in lessons.sequences for field in each if field.name == name)
+        fields = (field for each in data.sequences for field in each if field.name == name)
         return sorted({item for field in fields for item in split(field.text)})
 
-    card = Card(
-        recipe=lessons.recipe,
-        without=lessons.without,
+    card = BaselineCard(
+        recipe=data.recipe,
+        without=data.without,
         training=replace(settings, epochs=settings.passes, learning_rate=settings.peak_rate),
-        dialogues=len(lessons.dialogues),
+        dialogues=len(data.dialogues),
         steps=steps,
         validation_loss=loss,
         window=model.window,
         limits=model.limits,
-        opener=Counter(each.turns[0].speaker for each in lessons.dialogues).most_common()[0][0],
+        opener=Counter(each.turns[0].speaker for each in data.dialogues).most_common()[0][0],
         controls=values("control"),
         kinds=values("kind"),
     )
-    return Baseline(card, model, lessons.pack, fingerprints(lessons.dialogues))
+    return Baseline(card, model, data.pack, fingerprints(data.dialogues))
 
 
-def check_controls(card: Card, controls: dict[str, str]) -> None:
+def check_controls(card: BaselineCard, controls: dict[str, str]) -> None:
     for control in (f"{name}={value}" for name, value in controls.items()):
         if control not in card.controls:
             raise TurnmillError(
@@ -149,7 +147,10 @@ def evaluate(baseline: Baseline, tests: Sequence[Dialogue], testing: Testing) ->
 
 
 def compare(
-    sides: Sequence[Lessons], dialogues: Sequence[Dialogue], training: Training, testing: Testing
+    sides: Sequence[TrainingData],
+    dialogues: Sequence[Dialogue],
+    training: Training,
+    testing: Testing,
 ) -> list[Evaluation]:
     """Train on each side, with the same settings, and test all on what none of them has seen."""
     trained = list({id(each): each for side in sides for each in side.dialogues}.values())

@@ -13,19 +13,19 @@ class Field(NamedTuple):
     """Whether the model is trained to write it, rather than only to read it."""
 
 
-class Request(NamedTuple):
+class FieldRequest(NamedTuple):
     context: Sequence[Field]
     name: str
 
 
 # A recipe is written for one dialogue, as a generator that yields a request and is sent the text.
 # The model runs many of them side by side, and answers their requests in batches.
-Steps = Generator[Request, str | None, T]
+Steps = Generator[FieldRequest, str | None, T]
 
 
 def write(context: list[Field], name: str) -> Steps[str | None]:
     """Have the model write a field, and add it to the context. None if it has not learned it."""
-    text = yield Request(context, name)
+    text = yield FieldRequest(context, name)
     if text is not None:
         context.append(Field(name, text))
     return text

@@ -15,7 +15,14 @@ from rapidfuzz import fuzz, process
 from turnmill.annotator.layers import LINKED_LAYERS
 from turnmill.baselines.fields import Field, Steps, fold, items, join, split, write
 from turnmill.baselines.model import LanguageModel
-from turnmill.baselines.recipe import Evaluation, Recipe, Reply, Scene, Scores, text_scores
+from turnmill.baselines.recipe import (
+    ChatSetting,
+    Evaluation,
+    Hypothesis,
+    Recipe,
+    Scores,
+    text_scores,
+)
 from turnmill.baselines.settings import Testing
 from turnmill.console import say
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
@@ -172,23 +179,23 @@ def _answer(context: list[Field], kb: Kb, pack: Pack) -> Steps[Answer]:
 Intents = list[tuple[frozenset[str], frozenset[str]]]
 
 
-class Played(NamedTuple):
-    replies: list[Reply]
+class PlayedExchanges(NamedTuple):
+    replies: list[Hypothesis]
     user: Intents
     system: Intents
     requested: set[str]
 
 
-def _play(dialogue: Dialogue, pack: Pack) -> Steps[Played]:
+def _play(dialogue: Dialogue, pack: Pack) -> Steps[PlayedExchanges]:
     kb = local_kb(dialogue, pack)
-    played = Played([], [], [], set())
+    played = PlayedExchanges([], [], [], set())
     history: list[str] = []
     for place, names, terms in exchanges(dialogue, kb, pack):
         turn, reply = dialogue.turns[place : place + 2]
         context = [Field("history", join(history)), Field("user", turn.text)]
         answer = yield from _answer(context, kb, pack)
         history = _remember(history, answer.names, reply.text, kb)
-        played.replies.append(Reply(dialogue, place + 1, answer.text))
+        played.replies.append(Hypothesis(dialogue, place + 1, answer.text))
         played.requested.update(v for term in terms for v in attribute_values(term, names, kb))
         for pairs, gold, ours in (
             (played.user, _intents(turn), answer.user_intent),
@@ -231,14 +238,14 @@ def evaluate(
     return Evaluation(scores | text_scores(replies), replies)
 
 
-def chat(scene: Scene) -> Steps[None]:
-    kb = local_kb(scene.dialogue(), scene.pack)
+def chat(setting: ChatSetting) -> Steps[None]:
+    kb = local_kb(setting.dialogue(), setting.pack)
     say(f"The knowledge base: {json.dumps(kb, ensure_ascii=False)}")
     history: list[str] = []
     while True:
         context = [Field("history", join(history))]
         yield from write(context, "user")
-        answer = yield from _answer(context, kb, scene.pack)
+        answer = yield from _answer(context, kb, setting.pack)
         history = _remember(history, answer.names, answer.text, kb)
 
 

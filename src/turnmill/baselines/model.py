@@ -11,7 +11,7 @@ import torch
 from torch.utils.hooks import RemovableHandle
 from transformers import AutoModelForCausalLM, TopPLogitsWarper
 
-from turnmill.baselines.fields import Field, Request, Steps
+from turnmill.baselines.fields import Field, FieldRequest, Steps
 from turnmill.batching import batched
 from turnmill.console import progress
 from turnmill.errors import TurnmillError
@@ -83,7 +83,7 @@ class LanguageModel:
     def run(self, dialogues: Sequence[Steps[T]], sample: bool = False) -> list[T]:
         """Run the steps of many dialogues side by side, and return what each one returns."""
 
-        def answer(requests: dict[int, Request]) -> list[str | None]:
+        def answer(requests: dict[int, FieldRequest]) -> list[str | None]:
             return self.answer(list(requests.values()), sample)
 
         torch.manual_seed(0)
@@ -91,7 +91,7 @@ class LanguageModel:
             groups = batched(dialogues, SIDE_BY_SIDE)
             return [each for g in groups for each in lockstep(g, answer, lambda: advance(1))]
 
-    def answer(self, requests: Sequence[Request], sample: bool = False) -> list[str | None]:
+    def answer(self, requests: Sequence[FieldRequest], sample: bool = False) -> list[str | None]:
         by_name = defaultdict(list)
         for index, request in enumerate(requests):
             if self.limits.get(request.name):
@@ -107,7 +107,7 @@ class LanguageModel:
                     texts[indexes[place]] = self.decode(tokens)
         return texts
 
-    def _prompt(self, request: Request) -> list[int]:
+    def _prompt(self, request: FieldRequest) -> list[int]:
         """The newest part of the context that leaves room for the answer, less unknown fields."""
         known = (self.encode(field) for field in request.context if field.name in self.limits)
         context = chain.from_iterable(chain.from_iterable(known))

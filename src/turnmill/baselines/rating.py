@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from turnmill.baselines.recipe import Scores
-from turnmill.baselines.sheet import DATA, Row, Sheet, question, rubric, top_rating
+from turnmill.baselines.sheet import DATA, Sheet, SheetRow, question, rubric, top_rating
 from turnmill.errors import TurnmillError
 from turnmill.llm.client import Client
 from turnmill.llm.records import Request
@@ -104,7 +104,7 @@ def fill_in(sheet: Sheet, workspace: Workspace) -> tuple[Sheet, Counter[str]]:
     return Sheet(f"the model {workspace.params.llm.model}", rows), faults
 
 
-def _request(row: Row, templates: Templates) -> Request:
+def _request(row: SheetRow, templates: Templates) -> Request:
     scales = [
         (name, Literal.__getitem__(tuple(range(top_rating(name) + 1)))) for name in row.questions
     ]

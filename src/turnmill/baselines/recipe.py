@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Scores = dict[str, Score | None]
 
 
-class Reply(NamedTuple):
+class Hypothesis(NamedTuple):
     """What the model said in the place of one turn of a test dialogue."""
 
     dialogue: Dialogue
@@ -36,7 +36,7 @@ class Reply(NamedTuple):
 class Evaluation(NamedTuple):
     scores: Scores
     """None where the test set lacks the labels, or the model has not learned them."""
-    replies: list[list[Reply]]
+    replies: list[list[Hypothesis]]
     """A list for each dialogue."""
     remark: str = ""
     """What the test was, where it was not simply the dialogues given."""
@@ -44,7 +44,7 @@ class Evaluation(NamedTuple):
     """The rule tracker's scores on the same test."""
 
 
-class Scene(NamedTuple):
+class ChatSetting(NamedTuple):
     """The setting of a chat."""
 
     pack: Pack
@@ -63,14 +63,14 @@ class Recipe(NamedTuple):
     """The label layers that can be left out, and the fields that go with each."""
     sequences: Callable[[Dialogue, Pack], list[list[Field]]]
     evaluate: Callable[["LanguageModel", Sequence[Dialogue], Pack, Testing], Evaluation]
-    chat: Callable[[Scene], Steps[None]]
+    chat: Callable[[ChatSetting], Steps[None]]
     """Its requests for the other speaker's field go to the person."""
     speaker: Speaker = "system"
     simulates: bool = False
     """Whether it can do without a test set."""
 
 
-def bleu_score(replies: Sequence[Sequence[Reply]]) -> Score | None:
+def bleu_score(replies: Sequence[Sequence[Hypothesis]]) -> Score | None:
     if not any(replies):
         return None
     nothing = bleu_counts("", "")
@@ -78,11 +78,11 @@ def bleu_score(replies: Sequence[Sequence[Reply]]) -> Score | None:
     return bootstrap([list(map(sum, zip(*rows, strict=True))) for rows in counts], bleu_from_counts)
 
 
-def rouge_score(replies: Sequence[Sequence[Reply]]) -> Score | None:
+def rouge_score(replies: Sequence[Sequence[Hypothesis]]) -> Score | None:
     return mean([[rouge_l([r.text], [r.reference]) for r in each] for each in replies])
 
 
-def text_scores(replies: Sequence[Sequence[Reply]]) -> Scores:
+def text_scores(replies: Sequence[Sequence[Hypothesis]]) -> Scores:
     texts = [[reply.text for reply in each] for each in replies]
     return {
         "bleu": bleu_score(replies),

@@ -14,7 +14,7 @@ from openpyxl.utils.exceptions import InvalidFileException
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from turnmill.baselines.fields import split
-from turnmill.baselines.recipe import Reply
+from turnmill.baselines.recipe import Hypothesis
 from turnmill.errors import TurnmillError
 from turnmill.metrics.ratings import CRAM_POINTS
 from turnmill.section import read_yaml
@@ -28,7 +28,7 @@ SIMPLE_TURNS = 6
 SHARES = {"simple": 0.3, "composite": 0.5, "anomalous": 0.2}
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     item: str
     dialogue: str
     reply: str
@@ -42,7 +42,7 @@ class Row(NamedTuple):
 
 class Sheet(NamedTuple):
     rater: str
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
 @cache
@@ -59,7 +59,7 @@ def top_rating(name: str) -> int:
     return CRAM_POINTS.get(name, 1)
 
 
-def sample_rows(replies: Sequence[Reply], size: int) -> list[Row]:
+def sample_rows(replies: Sequence[Hypothesis], size: int) -> list[SheetRow]:
     """CRSA's mix of simple, composite and anomalous contexts, as far as each has enough."""
     shuffled = Random(0).sample(replies, len(replies))
     taken = dict.fromkeys(SHARES, 0)
@@ -73,10 +73,10 @@ def sample_rows(replies: Sequence[Reply], size: int) -> list[Row]:
     return [_row(shuffled[index]) for index in chosen]
 
 
-def _row(reply: Reply) -> Row:
+def _row(reply: Hypothesis) -> SheetRow:
     turns = reply.dialogue.turns[: reply.turn][-CONTEXT_TURNS:]
     context = "\n".join(f"{turn.speaker}: {turn.text}" for turn in turns)
-    return Row(f"{reply.dialogue.id}#{reply.turn}", context, reply.text, reply.controls, {})
+    return SheetRow(f"{reply.dialogue.id}#{reply.turn}", context, reply.text, reply.controls, {})
 
 
 def check_target(path: Path) -> None:
@@ -152,7 +152,7 @@ def read_sheet(path: Path) -> Sheet:
         item, dialogue, reply, controls = (str(line[place] or "") for place in places)
         if not item:
             continue
-        row = Row(item, dialogue, reply, controls, {})
+        row = SheetRow(item, dialogue, reply, controls, {})
         cells = dict(zip(header, line, strict=True))
         for name in row.questions:
             if (rating := _rating(cells.get(name), name, f"{path}, row {number}")) is not None:

@@ -18,7 +18,7 @@ FORMAT = 1
 CARD = "baseline.json"
 
 
-class Card(msgspec.Struct, frozen=True, kw_only=True):
+class BaselineCard(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     recipe: str
     without: tuple[str, ...]
@@ -36,16 +36,16 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Baseline(NamedTuple):
-    card: Card
+    card: BaselineCard
     model: LanguageModel
     pack: Pack
     seen: np.ndarray
     """The fingerprints of its training dialogues."""
 
 
-def _read_card(folder: Path) -> Card:
+def _read_card(folder: Path) -> BaselineCard:
     try:
-        return decode_versioned((folder / CARD).read_bytes(), Card, FORMAT, folder)
+        return decode_versioned((folder / CARD).read_bytes(), BaselineCard, FORMAT, folder)
     except (OSError, msgspec.DecodeError):
         raise TurnmillError(
             f"{folder} is no baseline: make one with `turnmill baseline train`."

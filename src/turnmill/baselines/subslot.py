@@ -11,7 +11,14 @@ from typing import Literal, NamedTuple
 
 from turnmill.baselines.fields import Field, Steps, fold, join, split, write
 from turnmill.baselines.model import LanguageModel
-from turnmill.baselines.recipe import Evaluation, Recipe, Reply, Scene, Scores, bleu_score
+from turnmill.baselines.recipe import (
+    ChatSetting,
+    Evaluation,
+    Hypothesis,
+    Recipe,
+    Scores,
+    bleu_score,
+)
 from turnmill.baselines.settings import Testing
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.domains.pack import Pack
@@ -125,7 +132,7 @@ def _answer(context: list[Field], style: Style) -> Steps[tuple[str | None, str]]
 class Replayed(NamedTuple):
     states: list[str]
     actions_right: list[bool]
-    replies: list[Reply]
+    replies: list[Hypothesis]
 
 
 def _replay(episode: Episode, style: Style) -> Steps[Replayed]:
@@ -140,7 +147,7 @@ def _replay(episode: Episode, style: Style) -> Steps[Replayed]:
         action, text = yield from _answer(list(context), style)
         if action is not None and is_labelled(turn, "action"):
             result.actions_right.append(action == join(e.name for e in layer(turn, "action")))
-        result.replies.append(Reply(episode.dialogue, index, text))
+        result.replies.append(Hypothesis(episode.dialogue, index, text))
         context = _memory(context + _fields(turn, style), style)
     return result
 
@@ -181,7 +188,7 @@ def _scores(
 
 def _model_scores(
     style: Style, model: LanguageModel, kind: str, tests: Sequence[Episode], seeds: range
-) -> tuple[Scores, list[list[Reply]]]:
+) -> tuple[Scores, list[list[Hypothesis]]]:
     replayed = model.run([_replay(each, style) for each in tests])
     games = model.run([_play(kind, seed, style) for seed in seeds])
     replies = [each.replies for each in replayed]
@@ -223,8 +230,8 @@ def evaluate(
     return Evaluation(scores, replies, " ".join(remarks), tracker)
 
 
-def chat(style: Style, scene: Scene) -> Steps[None]:
-    context = [Field("kind", scene.kind)]
+def chat(style: Style, setting: ChatSetting) -> Steps[None]:
+    context = [Field("kind", setting.kind)]
     while True:
         yield from _answer(context, style)
         yield from write(context, "user")

@@ -7,10 +7,10 @@ from typing import TypeVar
 from turnmill.baselines.fields import Field, Steps, join, write
 from turnmill.baselines.model import LanguageModel
 from turnmill.baselines.recipe import (
+    ChatSetting,
     Evaluation,
+    Hypothesis,
     Recipe,
-    Reply,
-    Scene,
     Scores,
     scored_turns,
     text_scores,
@@ -43,11 +43,11 @@ def _speak(context: list[Field]) -> Steps[str]:
     return (yield from write(context, "user")) or ""
 
 
-def _replay(dialogue: Dialogue) -> Steps[list[Reply]]:
+def _replay(dialogue: Dialogue) -> Steps[list[Hypothesis]]:
     replies = []
     for index in scored_turns(dialogue, "user"):
         context = [field for turn in dialogue.turns[:index] for field in _fields(turn)]
-        replies.append(Reply(dialogue, index, (yield from _speak(context))))
+        replies.append(Hypothesis(dialogue, index, (yield from _speak(context))))
     return replies
 
 
@@ -85,9 +85,9 @@ def evaluate(
     return Evaluation(scores, replies)
 
 
-def chat(scene: Scene) -> Steps[None]:
+def chat(setting: ChatSetting) -> Steps[None]:
     context: list[Field] = []
-    if scene.opener == "user":
+    if setting.opener == "user":
         yield from _speak(context)
     while True:
         yield from write(context, "system")

@@ -163,9 +163,9 @@ def train(
     folder = out or _home(recipe)
     store.replaced_files(folder)
     pack = _domain(domain, data)
-    lessons = experiments.prepare(recipe, _corpus(data, pack), load_pack(pack), without or ())
+    prepared = experiments.prepare(recipe, _corpus(data, pack), load_pack(pack), without or ())
     settings = Training(model, lora, epochs, learning_rate, window, batch_tokens, seed)
-    baseline = experiments.train(lessons, settings)
+    baseline = experiments.train(prepared, settings)
     store.save(baseline, folder)
     loss = baseline.card.validation_loss
     print(f"Saved {folder} after {baseline.card.steps:,} steps.", end="")
@@ -268,9 +268,9 @@ def compare(
         sides.append((against, experiments.prepare(against, corpus, pack)))
     for layer in dict.fromkeys(without or ()):
         sides.append((f"without {layer}", experiments.prepare(recipe, corpus, pack, [layer])))
-    names, lessons = zip(*sides, strict=True)
+    names, prepared = zip(*sides, strict=True)
     results = experiments.compare(
-        lessons,
+        prepared,
         _corpus(test, file).as_test_set() if test else corpus.split("test"),
         Training(model, lora, epochs, learning_rate, window, batch_tokens, seed),
         Testing(limit, simulated, {}, (), **_metric_models(embedder, parser, bleurt)),
@@ -301,15 +301,15 @@ def chat(
 ) -> None:
     """Talk to a baseline, a line a turn, until Ctrl-D. Its labels go to standard error."""
     from turnmill.baselines.conversation import converse, informed_dialogue
-    from turnmill.baselines.recipe import Scene
+    from turnmill.baselines.recipe import ChatSetting
 
     trained, pack = _load(baseline)
 
     def known() -> "Dialogue":
         return informed_dialogue(_corpus(data, pack), dialogue)
 
-    scene = Scene(trained.pack, trained.card.opener, _controls(control), known, kind)
-    for said in converse(trained, scene, _typed()):
+    setting = ChatSetting(trained.pack, trained.card.opener, _controls(control), known, kind)
+    for said in converse(trained, setting, _typed()):
         if said.reasoning:
             say("  " + "  ".join(f"{field.name}: {field.text}" for field in said.reasoning))
         print(said.text, flush=True)

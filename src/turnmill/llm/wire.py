@@ -27,13 +27,13 @@ SHORTEST_SECRET = 8
 LONGEST_MESSAGE = 300
 
 
-class Part(Struct):
+class ContentPart(Struct):
     type: str = "text"
     text: str = ""
 
 
 class Message(Struct):
-    content: str | list[Part] | None = None
+    content: str | list[ContentPart] | None = None
     refusal: str | None = None
 
 
@@ -42,14 +42,14 @@ class Choice(Struct):
     finish_reason: str | None = None
 
 
-class Tokens(Struct):
+class TokenCounts(Struct):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
 
 
 class Completion(Struct):
     choices: list[Choice]
-    usage: Tokens | None = None
+    usage: TokenCounts | None = None
 
 
 decode_completion = msgspec.json.Decoder(Completion).decode
@@ -88,7 +88,7 @@ def to_reply(completion: Completion, request: Request, secret: str) -> Reply:
     content = choice.message.content or ""
     if isinstance(content, list):
         content = "".join(part.text for part in content if part.type == "text")
-    tokens = completion.usage or Tokens()
+    tokens = completion.usage or TokenCounts()
     usage = Usage(
         1,
         tokens.prompt_tokens or request.estimate().prompt_tokens,

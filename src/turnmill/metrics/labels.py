@@ -7,18 +7,18 @@ from typing import NamedTuple
 Items = Collection[Hashable]
 
 
-class Score(NamedTuple):
+class FScore(NamedTuple):
     precision: float
     recall: float
     f1: float
 
 
-def _score(precision: float, recall: float) -> Score:
+def _score(precision: float, recall: float) -> FScore:
     total = precision + recall
-    return Score(precision, recall, 2 * precision * recall / total if total else 0.0)
+    return FScore(precision, recall, 2 * precision * recall / total if total else 0.0)
 
 
-def from_counts(matched: int, gold: int, predicted: int) -> Score:
+def from_counts(matched: int, gold: int, predicted: int) -> FScore:
     """With nothing to find and nothing predicted, the score is perfect."""
     return _score(
         matched / predicted if predicted else float(not gold),
@@ -26,7 +26,7 @@ def from_counts(matched: int, gold: int, predicted: int) -> Score:
     )
 
 
-def micro_f1(pairs: Iterable[tuple[Items, Items]]) -> Score:
+def micro_f1(pairs: Iterable[tuple[Items, Items]]) -> FScore:
     """Over pairs of gold and predicted items, each taken as a set."""
     sets = [(set(gold), set(predicted)) for gold, predicted in pairs]
     return from_counts(
@@ -47,7 +47,7 @@ def joint_goal_accuracy(pairs: Iterable[tuple[Items, Items]]) -> float:
     return exact_match((set(gold), set(predicted)) for gold, predicted in pairs)
 
 
-def b_cubed(pairs: Iterable[tuple[Hashable, Hashable]]) -> Score:
+def b_cubed(pairs: Iterable[tuple[Hashable, Hashable]]) -> FScore:
     """Bagga and Baldwin's measure, from the gold and the predicted cluster of each mention."""
     shared = Counter(pairs)
     gold: Counter[Hashable] = Counter()
@@ -56,7 +56,7 @@ def b_cubed(pairs: Iterable[tuple[Hashable, Hashable]]) -> Score:
         gold[ours] += count
         predicted[theirs] += count
     if not (total := shared.total()):
-        return Score(1.0, 1.0, 1.0)
+        return FScore(1.0, 1.0, 1.0)
     return _score(
         sum(count**2 / predicted[theirs] for (_, theirs), count in shared.items()) / total,
         sum(count**2 / gold[ours] for (ours, _), count in shared.items()) / total,
@@ -99,7 +99,7 @@ def rename_entities(gold: Extraction, predicted: Extraction) -> dict[str, str]:
     return {"": ""} | match_entities(profiles(gold), profiles(predicted))
 
 
-def triple_f1(pairs: Iterable[tuple[Extraction, Extraction]]) -> Score:
+def triple_f1(pairs: Iterable[tuple[Extraction, Extraction]]) -> FScore:
     """A triple is right if its attribute, value and entity, under Hungarian matching, are."""
     sets = []
     for gold, predicted in pairs:

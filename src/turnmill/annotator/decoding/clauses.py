@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from turnmill.annotator.decisions import Decision, Oracle, Procedure, Row, Span
+from turnmill.annotator.decisions import Candidate, DecisionPoint, Oracle, Procedure, TurnSpan
 from turnmill.corpus.records import Label, Turn, is_labelled, layer
 from turnmill.language.text import QUESTION_MARKS, STOPS
 
@@ -13,10 +13,10 @@ from turnmill.language.text import QUESTION_MARKS, STOPS
 CLAUSE = re.compile(r"\S.*?(?:[，。！？；]+|[,.!?;]+(?!\d)|$)", re.DOTALL)
 
 
-def _clauses(index: int, text: str) -> Iterator[Row]:
-    sentences: list[list[Span]] = [[]]
+def _clauses(index: int, text: str) -> Iterator[Candidate]:
+    sentences: list[list[TurnSpan]] = [[]]
     for match in CLAUSE.finditer(text):
-        sentences[-1].append(Span(index, *match.span(), text=match.group()))
+        sentences[-1].append(TurnSpan(index, *match.span(), text=match.group()))
         if match.group().endswith(tuple(STOPS)):
             sentences.append([])
     sentences = [each for each in sentences if each]
@@ -26,30 +26,30 @@ def _clauses(index: int, text: str) -> Iterator[Row]:
         place = "last" if last else f"marked={sentence[-1].text[-1] in QUESTION_MARKS}"
         for clause in sentence:
             features = (place, f"{place}:{clause is sentence[-1]}", f"only={len(sentences) == 1}")
-            yield Row(clause, sentence[-1], features)
+            yield Candidate(clause, sentence[-1], features)
 
 
 def split_turns(turns: Sequence[Turn]) -> Procedure[list[tuple[int, Label]]]:
     decisions = [
-        Decision("clause", index, [row])
+        DecisionPoint("clause", index, [row])
         for index, turn in enumerate(turns)
         if turn.speaker == "system"
         for row in _clauses(index, turn.text)
     ]
-    verdicts = yield decisions
+    predictions = yield decisions
     labels = []
-    pairs = zip(decisions, verdicts, strict=True)
+    pairs = zip(decisions, predictions, strict=True)
     for (index, asks), grouped in groupby(pairs, lambda pair: (pair[0].turn, pair[1].answer)):
         run = list(grouped)
         start, end = run[0][0].rows[0].subject.start, run[-1][0].rows[0].subject.end
-        confidence = min(verdict.confidence for _, verdict in run)
+        confidence = min(prediction.confidence for _, prediction in run)
         part, text = "question" if asks else "statement", turns[index].text[start:end]
         labels.append((index, Label(part, "model", "", text, start, end, confidence=confidence)))
     return labels
 
 
 def clause_oracle(turns: Sequence[Turn]) -> Oracle:
-    def oracle(decision: Decision) -> tuple[int, Sequence[int]]:
+    def oracle(decision: DecisionPoint) -> tuple[int, Sequence[int]]:
         turn, clause = turns[decision.turn], decision.rows[0].subject
         questions = [each.value for each in layer(turn, "question")]
         if not is_labelled(turn, "question") or any(each not in turn.text for each in questions):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from turnmill.annotator.decisions import Verdict
-from turnmill.annotator.model.label_schema import Category, Inventory, Task
+from turnmill.annotator.decisions import Prediction
+from turnmill.annotator.model.label_schema import Category, LabelSchema, Task
 from turnmill.annotator.model.linear import Features, Linear
 from turnmill.annotator.model.linear_ensemble import weigh_turns
-from turnmill.annotator.model.network import Head, Reading
+from turnmill.annotator.model.network import EncodedBatch, Head
 from turnmill.annotator.wording import word_edges
 from turnmill.corpus.records import Label, Turn
 
@@ -20,22 +20,22 @@ EVEN = 0.5
 
 
 class Batch(NamedTuple):
-    reading: Reading
+    encoded: EncodedBatch
     turns: Sequence[Turn]
-    inventory: Inventory
-    opinions: Mapping[str, Linear]
+    schema: LabelSchema
+    linear_models: Mapping[str, Linear]
     cues: Sequence[Features] = ()
     """Those of each user turn."""
 
 
-def verdicts(scores: np.ndarray) -> Iterator[Verdict]:
+def predictions(scores: np.ndarray) -> Iterator[Prediction]:
     chances = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
-    return map(Verdict, scores.argmax(1).tolist(), chances.tolist())
+    return map(Prediction, scores.argmax(1).tolist(), chances.tolist())
 
 
-def _inner_tokens(reading: Reading, turns: Sequence[int]) -> np.ndarray:
+def _inner_tokens(encoded: EncodedBatch, turns: Sequence[int]) -> np.ndarray:
     """Which tokens of the turns go on with a word."""
-    texts = (reading.pieces[turn] for turn in turns)
+    texts = (encoded.pieces[turn] for turn in turns)
     opening = (map(word_edges(each.text).__contains__, each.starts) for each in texts)
     return ~np.fromiter(chain.from_iterable(opening), bool)
 
@@ -43,17 +43,17 @@ def _inner_tokens(reading: Reading, turns: Sequence[int]) -> np.ndarray:
 def _span_labels(
     head: Head, task: Task, categories: Sequence[Category], batch: Batch, asked: list[int]
 ) -> Iterator[tuple[int, Label]]:
-    scores, lengths = head(batch.reading, asked), batch.reading.lengths[asked]
+    scores, lengths = head(batch.encoded, asked), batch.encoded.lengths[asked]
     firsts = lengths.cumsum() - lengths
     clear = np.minimum.reduceat(scores.softmax(1).amax(1).cpu().numpy(), firsts).tolist()
     yield from (
         (turn, Category().label(task.layer, c)) for turn, c in zip(asked, clear, strict=True)
     )
     rows = np.arange(len(asked)).repeat(lengths)
-    inner = _inner_tokens(batch.reading, asked) if task.name in batch.inventory.worded else None
+    inner = _inner_tokens(batch.encoded, asked) if task.name in batch.schema.worded else None
     for first, last, number, confidence in head.crf.spans(scores, lengths, inner):
         turn, offset = asked[rows[first]], firsts[rows[first]]
-        pieces, text = batch.reading.pieces[turn], batch.turns[turn].text
+        pieces, text = batch.encoded.pieces[turn], batch.turns[turn].text
         end = pieces.ends[last - offset]
         # Byte-level tokens include the space before a word.
         if value := text[pieces.starts[first - offset] : end].lstrip():
@@ -70,18 +70,18 @@ def head_labels(
     if task.form == "spans":
         yield from _span_labels(head, task, categories, batch, asked)
     elif task.form == "one":
-        scores = head(batch.reading, asked).cpu().numpy()
-        if task.name in batch.opinions:
-            scores = weigh_turns(scores, batch.opinions[task.name], batch.cues, categories)
-        for turn, (number, chance) in zip(asked, verdicts(scores), strict=True):
+        scores = head(batch.encoded, asked).cpu().numpy()
+        if task.name in batch.linear_models:
+            scores = weigh_turns(scores, batch.linear_models[task.name], batch.cues, categories)
+        for turn, (number, chance) in zip(asked, predictions(scores), strict=True):
             yield turn, categories[number].label(task.layer, chance)
     else:
-        odds = head(batch.reading, asked).sigmoid().cpu().numpy()
+        odds = head(batch.encoded, asked).sigmoid().cpu().numpy()
         for turn, chance in zip(asked, np.maximum(odds, 1 - odds).min(1).tolist(), strict=True):
             yield turn, Category().label(task.layer, chance)
         least = (
             np.minimum(odds.max(1, keepdims=True), EVEN)
-            if task.name in batch.inventory.never_blank
+            if task.name in batch.schema.never_blank
             else EVEN
         )
         for row, number in zip(*np.nonzero(odds >= least), strict=True):

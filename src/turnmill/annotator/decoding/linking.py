@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from turnmill.annotator.decisions import Decision, Oracle, Procedure, Row, Span
+from turnmill.annotator.decisions import Candidate, DecisionPoint, Oracle, Procedure, TurnSpan
 from turnmill.corpus.records import Turn
 
 REACH = 16
@@ -19,12 +19,12 @@ LIKENESS_STEP = 20
 
 
 class Link(NamedTuple):
-    span: Span
+    span: TurnSpan
     entity: str
     confidence: float
 
 
-def _distance(turns: Sequence[Turn], span: Span, other: Span, rank: int) -> tuple[str, ...]:
+def _distance(turns: Sequence[Turn], span: TurnSpan, other: TurnSpan, rank: int) -> tuple[str, ...]:
     apart = min(span.turn - other.turn, MOST_TURNS)
     speakers = f"{turns[span.turn].speaker}:{turns[other.turn].speaker}"
     return (
@@ -35,29 +35,31 @@ def _distance(turns: Sequence[Turn], span: Span, other: Span, rank: int) -> tupl
     )
 
 
-def _corefer(turns: Sequence[Turn], span: Span, earlier: Sequence[Span]) -> Decision:
-    rows = [Row(span, span, ("new", f"new:{span.name}"))]
+def _corefer(turns: Sequence[Turn], span: TurnSpan, earlier: Sequence[TurnSpan]) -> DecisionPoint:
+    rows = [Candidate(span, span, ("new", f"new:{span.name}"))]
     for rank, other in enumerate(reversed(earlier)):
         inside = span.text in other.text or other.text in span.text
         likeness = f"likeness={ratio(span.text, other.text) // LIKENESS_STEP}"
         features = (likeness, f"inside={inside}", f"type={span.name == other.name}:{inside}")
-        rows.append(Row(span, other, features + _distance(turns, span, other, rank)))
-    return Decision("corefer", span.turn, rows, [None, *reversed(earlier)])
+        rows.append(Candidate(span, other, features + _distance(turns, span, other, rank)))
+    return DecisionPoint("corefer", span.turn, rows, [None, *reversed(earlier)])
 
 
-def _attach(turns: Sequence[Turn], span: Span, mentions: Sequence[Span]) -> Decision:
-    place = bisect_left(mentions, Span(span.turn, span.end))
+def _attach(turns: Sequence[Turn], span: TurnSpan, mentions: Sequence[TurnSpan]) -> DecisionPoint:
+    place = bisect_left(mentions, TurnSpan(span.turn, span.end))
     before = mentions[max(place - REACH, 0) : place][::-1]
     after = [each for each in mentions[place : place + AHEAD] if each.turn == span.turn]
-    rows = [Row(span, span, ("user", f"user:{span.name}"))]
+    rows = [Candidate(span, span, ("user", f"user:{span.name}"))]
     for rank, other in (*enumerate(before), *enumerate(after)):
         overlap = other.turn == span.turn and other.start < span.end and span.start < other.end
-        rows.append(Row(span, other, (f"overlap={overlap}", *_distance(turns, span, other, rank))))
-    return Decision("attach", span.turn, rows, [None, *before, *after])
+        rows.append(
+            Candidate(span, other, (f"overlap={overlap}", *_distance(turns, span, other, rank)))
+        )
+    return DecisionPoint("attach", span.turn, rows, [None, *before, *after])
 
 
 def link(
-    turns: Sequence[Turn], mentions: Sequence[Span], values: Sequence[Span]
+    turns: Sequence[Turn], mentions: Sequence[TurnSpan], values: Sequence[TurnSpan]
 ) -> Procedure[tuple[list[Link], list[Link]]]:
     """Give each of the sorted mentions and values its entity, which is empty for the user."""
     decisions = []
@@ -69,21 +71,21 @@ def link(
         decisions.append(_corefer(turns, span, [*far, *mentions[start:place]]))
         last[span.text] = place
     decisions += [_attach(turns, span, mentions) for span in values]
-    verdicts = yield decisions
+    predictions = yield decisions
 
     entities: dict[object, str] = {}
     links, count = [], 0
-    for place, (decision, verdict) in enumerate(zip(decisions, verdicts, strict=True)):
-        span, entity = decision.rows[0].subject, entities.get(decision.about[verdict.answer], "")
+    for place, (decision, prediction) in enumerate(zip(decisions, predictions, strict=True)):
+        span, entity = decision.rows[0].subject, entities.get(decision.about[prediction.answer], "")
         if place < len(mentions):
             count += not entity
             entity = entities[span] = entity or str(count)
-        links.append(Link(span, entity, verdict.confidence))
+        links.append(Link(span, entity, prediction.confidence))
     return links[: len(mentions)], links[len(mentions) :]
 
 
-def link_oracle(mentions: Mapping[Span, str], values: Mapping[Span, str]) -> Oracle:
-    def oracle(decision: Decision) -> tuple[int, Sequence[int]]:
+def link_oracle(mentions: Mapping[TurnSpan, str], values: Mapping[TurnSpan, str]) -> Oracle:
+    def oracle(decision: DecisionPoint) -> tuple[int, Sequence[int]]:
         entity = (mentions if decision.task == "corefer" else values)[decision.rows[0].subject]
         right = [
             place

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Procedure, Span
+from turnmill.annotator.decisions import Procedure, TurnSpan
 from turnmill.annotator.decoding.clauses import split_turns
 from turnmill.annotator.decoding.intents import with_arguments
 from turnmill.annotator.decoding.linking import Link, link
 from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS, STATE_LAYERS
-from turnmill.annotator.model.label_schema import Inventory
+from turnmill.annotator.model.label_schema import LabelSchema
 from turnmill.annotator.state.options import Option
-from turnmill.annotator.state.tracking import Snapshot, follow_state
+from turnmill.annotator.state.tracking import TurnState, follow_state
 from turnmill.annotator.state.values import text_of
 from turnmill.corpus.records import Label, Turn, is_labelled, notes
 
@@ -19,17 +19,19 @@ Found = list[dict[str, list[Label]]]
 """Each turn's labels by layer. A blank among them has the confidence that none is missing."""
 
 
-class Said(NamedTuple):
+class Spotted(NamedTuple):
     """What each turn of a dialogue mentions and offers."""
 
-    mentions: list[list[Span]]
+    mentions: list[list[TurnSpan]]
     offered: list[list[Option]]
 
 
-def spans_of(found: Found, layer: str) -> list[list[Span]]:
+def spans_of(found: Found, layer: str) -> list[list[TurnSpan]]:
     return [
         sorted(
-            Span(index, each.start or 0, each.end or 0, each.name, each.value, each.confidence or 0)
+            TurnSpan(
+                index, each.start or 0, each.end or 0, each.name, each.value, each.confidence or 0
+            )
             for each in labels.get(layer, ())
             if each.name
         )
@@ -37,7 +39,7 @@ def spans_of(found: Found, layer: str) -> list[list[Span]]:
     ]
 
 
-def _relabel(found: Found, layer: str, spans: Iterator[tuple[Span, str]]) -> None:
+def _relabel(found: Found, layer: str, spans: Iterator[tuple[TurnSpan, str]]) -> None:
     """Replace a layer's labels by the same spans, with their groups."""
     for labels in found:
         labels[layer] = [each for each in labels[layer] if not each.name]
@@ -46,7 +48,7 @@ def _relabel(found: Found, layer: str, spans: Iterator[tuple[Span, str]]) -> Non
 
 
 def _state_labels(
-    now: Snapshot, before: Mapping[str, list[str]], personal: Sequence[str]
+    now: TurnState, before: Mapping[str, list[str]], personal: Sequence[str]
 ) -> Iterator[Label]:
     for slot, values in now.slots.items():
         texts = list(map(text_of, values))
@@ -66,7 +68,7 @@ def _state_labels(
         yield Label(layer, "model", confidence=now.confidence)
 
 
-def _judged(turn: Turn, labels: Mapping[str, list[Label]]) -> Turn:
+def _categorized(turn: Turn, labels: Mapping[str, list[Label]]) -> Turn:
     """The turn with a stage and an anomaly: its own, or else those that were found."""
     lacking = (labels.get(name, ()) for name in CATEGORY_LAYERS if not is_labelled(turn, name))
     return Turn(turn.speaker, turn.text, tuple(chain(turn.labels, *lacking)))
@@ -81,7 +83,7 @@ def _add_clauses(turns: Sequence[Turn], found: Found) -> Procedure[None]:
                 labels[layer].append(Label(layer, "model"))
 
 
-def _with_entities(links: Sequence[Link]) -> Iterator[tuple[Span, str]]:
+def _with_entities(links: Sequence[Link]) -> Iterator[tuple[TurnSpan, str]]:
     for span, entity, confidence in links:
         yield span._replace(confidence=min(span.confidence, confidence)), entity
 
@@ -102,21 +104,21 @@ def _add_arguments(found: Found) -> None:
 
 
 def _add_state(
-    turns: Sequence[Turn], found: Found, said: Said, inventory: Inventory
+    turns: Sequence[Turn], found: Found, said: Spotted, schema: LabelSchema
 ) -> Procedure[None]:
     before: dict[str, list[str]] = {}
-    states = yield from follow_state(list(map(_judged, turns, found)), *said, inventory.links)
+    states = yield from follow_state(list(map(_categorized, turns, found)), *said, schema.links)
     for now in states:
-        for label in _state_labels(now, before, inventory.personal):
+        for label in _state_labels(now, before, schema.personal):
             found[now.turn][label.layer].append(label)
         before = {slot: list(map(text_of, values)) for slot, values in now.slots.items()}
 
 
 def structure(
-    turns: Sequence[Turn], found: Found, said: Said, inventory: Inventory
+    turns: Sequence[Turn], found: Found, said: Spotted, schema: LabelSchema
 ) -> Procedure[None]:
     """Add the labels that rest on decisions to those that the heads found."""
-    layers = set(inventory.layers)
+    layers = set(schema.layers)
     if layers.intersection(CLAUSE_LAYERS):
         yield from _add_clauses(turns, found)
     if layers.intersection(LINKED_LAYERS):
@@ -127,4 +129,4 @@ def structure(
     _relabel(found, "option", ((f, str(each.number)) for each in options for f in each.fields))
     _relabel(found, "slot", ((each, "") for own in said.mentions for each in own if each.end))
     if "state" in layers:
-        yield from _add_state(turns, found, said, inventory)
+        yield from _add_state(turns, found, said, schema)

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from turnmill.annotator.model.label_schema import Inventory
+from turnmill.annotator.model.label_schema import LabelSchema
 from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
 from turnmill.storage import decode_versioned
@@ -15,8 +15,8 @@ CARD = "annotator.json"
 PACK = "domain.yaml"
 
 
-class Card(msgspec.Struct, frozen=True):
-    inventory: Inventory
+class ModelCard(msgspec.Struct, frozen=True):
+    schema: LabelSchema = msgspec.field(name="inventory")
     backbone: str
     system_layers: int
     linear: list[str]
@@ -26,12 +26,12 @@ class Card(msgspec.Struct, frozen=True):
     format: int = MODEL_FORMAT
 
 
-def read_card(model: Path) -> Card:
+def read_card(model: Path) -> ModelCard:
     if not (model / CARD).is_file():
         raise TurnmillError(f"{model} holds no model: it lacks {CARD}. `turnmill train` makes one.")
     content = (model / CARD).read_bytes()
     try:
-        return decode_versioned(content, Card, MODEL_FORMAT, f"The model in {model}")
+        return decode_versioned(content, ModelCard, MODEL_FORMAT, f"The model in {model}")
     except msgspec.DecodeError as error:
         raise TurnmillError(f"{model / CARD} is damaged: {error}.") from None
 

@@ -26,7 +26,7 @@ FINAL_MARKS = "。？！ "
 T = TypeVar("T")
 
 
-class Tokens(NamedTuple):
+class Tokenized(NamedTuple):
     ids: list[int]
     starts: list[int]
     ends: list[int]
@@ -42,13 +42,13 @@ class Window(NamedTuple):
     place: int
 
 
-Row = list[Window]
+PackedRow = list[Window]
 
 
-def _packed(windows: Sequence[Window]) -> list[Row]:
+def _packed(windows: Sequence[Window]) -> list[PackedRow]:
     """Rows of several windows each. A training batch is too small to split by length."""
     room = max(len(windows[0].ids), WINDOW // 2)
-    rows: list[Row] = []
+    rows: list[PackedRow] = []
     free: list[int] = []
     for window in windows:
         fitting = next((n for n, left in enumerate(free) if left >= len(window.ids)), len(rows))
@@ -150,20 +150,20 @@ class Encoder(nn.Module):
         probe = tokenizer.encode(".")
         special = probe.special_tokens_mask
         first, last = special.index(0), len(special) - special[::-1].index(0)
-        self.opening, self.closing, self.filler = (
+        self.opening, self.closing, self.pad_id = (
             probe.ids[:first],
             probe.ids[last:],
             probe.ids[first],
         )
         masks = (tokenizer.token_to_id(each) for each in ("[MASK]", "<mask>"))
-        self.hider = next((each for each in masks if each is not None), self.filler)
+        self.mask_id = next((each for each in masks if each is not None), self.pad_id)
 
-    def tokenize(self, texts: Sequence[str]) -> list[Tokens]:
+    def tokenize(self, texts: Sequence[str]) -> list[Tokenized]:
         """At least one token for each text."""
         bare = [text.rstrip(FINAL_MARKS) for text in texts]
         encodings = self.tokenizer.encode_batch(bare, add_special_tokens=False)
         return [
-            Tokens(each.ids or [self.filler], list(starts), list(ends), text)
+            Tokenized(each.ids or [self.pad_id], list(starts), list(ends), text)
             for text, each in zip(bare, encodings, strict=True)
             for starts, ends in [zip(*each.offsets or [(0, 0)], strict=True)]
         ]
@@ -178,8 +178,8 @@ class Encoder(nn.Module):
                 yield Window(framed, len(self.opening) + start - low, keep, place + start)
             place += len(ids)
 
-    def _by_length(self, windows: Sequence[Window], waste: float) -> Iterator[list[Row]]:
-        batch: list[Row] = []
+    def _by_length(self, windows: Sequence[Window], waste: float) -> Iterator[list[PackedRow]]:
+        batch: list[PackedRow] = []
         padding = 0
         for window in windows:
             if batch:
@@ -191,9 +191,9 @@ class Encoder(nn.Module):
             batch.append([window])
         yield batch
 
-    def _states(self, backbone: Any, rows: Sequence[Row], device: torch.device) -> Tensor:
+    def _states(self, backbone: Any, rows: Sequence[PackedRow], device: torch.device) -> Tensor:
         shape = len(rows), max(sum(len(each.ids) for each in row) for row in rows)
-        ids = np.full(shape, self.filler)
+        ids = np.full(shape, self.pad_id)
         owners, positions, kept = np.zeros((3, *shape), np.int64)
         for number, row in enumerate(rows):
             start = 0

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from turnmill.corpus.records import Label, Note
 
@@ -52,7 +52,7 @@ class Task(Struct, frozen=True, order=True):
         return f"{self.layer}_{self.form}_{self.speaker}"
 
 
-class Inventory(Struct, frozen=True):
+class LabelSchema(Struct, frozen=True):
     tasks: list[tuple[Task, list[Category]]]
     decisions: list[str]
     """The decisions that the labels taught."""
@@ -68,5 +68,5 @@ class Inventory(Struct, frozen=True):
     """The tasks in which every labelled turn had a category."""
     worded: list[str]
     """The tasks whose spans hardly ever began or ended inside a word."""
-    rivals: list[list[str]]
+    confusable: list[list[str]] = field(name="rivals")
     """Groups of slots that take the same values."""

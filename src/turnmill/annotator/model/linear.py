@@ -18,7 +18,7 @@ FEWEST_USES = 2
 Features = Sequence[str]
 
 
-class Case(NamedTuple):
+class LinearCase(NamedTuple):
     """One row to classify, or several rows to choose from. Any of the `right` answers will do."""
 
     rows: Sequence[Features]
@@ -47,7 +47,7 @@ class Linear(NamedTuple):
         return np.asarray(_matrix(self.keys, *_hashes(rows)) @ self.weights)
 
 
-def fit_linear(cases: Sequence[Case], classes: int, penalty: float) -> Linear:
+def fit_linear(cases: Sequence[LinearCase], classes: int, penalty: float) -> Linear:
     """Maximum likelihood with an L2 penalty. With one class, the rows of a case compete."""
     from scipy.optimize import minimize
 

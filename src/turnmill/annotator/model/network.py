@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
-from turnmill.annotator.decisions import CLASSES, Decision, Span
+from turnmill.annotator.decisions import CLASSES, DecisionPoint, TurnSpan
 from turnmill.annotator.model.crf import Crf
-from turnmill.annotator.model.encoder import Encoder, Tokens
-from turnmill.annotator.model.label_schema import Category, Form, Inventory, Task
+from turnmill.annotator.model.encoder import Encoder, Tokenized
+from turnmill.annotator.model.label_schema import Category, Form, LabelSchema, Task
 from turnmill.annotator.model.linear import Linear
 from turnmill.corpus.records import Turn
 
@@ -27,20 +27,20 @@ BOTTLENECK = 64
 FEATURES = 2048
 DROPOUT = 0.1
 WORD_DROPOUT = 0.05
-TRUST = 0.8
+VECTOR_WEIGHT = 0.8
 """The weight, in use, of what a decision's vectors say beside its features."""
-ABSENT = -1e4
-PACE = 12
+MASKED = -1e4
+FEATURE_SCALE = 12
 """The weight of a feature has few chances to learn, so it moves this much further in each."""
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedBatch:
     """A batch of dialogues as vectors. Turns, and tokens, are numbered through the whole batch."""
 
     tokens: Tensor
     turns: Tensor
-    pieces: list[Tokens]
+    pieces: list[Tokenized]
     first_turns: list[int]
     first_tokens: np.ndarray
     lengths: np.ndarray
@@ -58,7 +58,7 @@ class Reading:
         places = _ranges(self.first_tokens[turns], lengths)
         return self.tokens.index_select(0, self.index(places)), lengths
 
-    def vectors(self, spans: Sequence[tuple[int, Span]]) -> Tensor:
+    def vectors(self, spans: Sequence[tuple[int, TurnSpan]]) -> Tensor:
         """The mean token of each span of a dialogue, or its turn's vector where it has none."""
         bounds = []
         for dialogue, span in spans:
@@ -117,7 +117,7 @@ class Projection(nn.Module):
         return tokens, self.turn(torch.cat(pooled, 1)).float()
 
 
-class Context(nn.Module):
+class ContextLayers(nn.Module):
     """Relates each turn to those before it, and never to later ones, at a linear cost."""
 
     def __init__(self, width: int) -> None:
@@ -131,10 +131,10 @@ class Context(nn.Module):
         self,
         tokens: Tensor,
         turns: Tensor,
-        pieces: list[Tokens],
+        pieces: list[Tokenized],
         texts: np.ndarray,
         sizes: list[int],
-    ) -> Reading:
+    ) -> EncodedBatch:
         """The first three are of the distinct texts, and `texts` says which each turn has."""
         device, distinct = turns.device, np.array([len(each.ids) for each in pieces])
         turns = self.dropout(turns.index_select(0, torch.from_numpy(texts).to(device)))
@@ -154,7 +154,7 @@ class Context(nn.Module):
         tokens = self.token_mixer(
             tokens, *around, *(each.index_select(0, owners) for each in (turns, prompts))
         )
-        return Reading(tokens, turns, [pieces[i] for i in texts], first_turns, firsts, lengths)
+        return EncodedBatch(tokens, turns, [pieces[i] for i in texts], first_turns, firsts, lengths)
 
 
 class Adapter(nn.Module):
@@ -195,23 +195,25 @@ class Head(nn.Module):
             prior.index_fill(0, torch.tensor(0), 2) if form == "spans" else prior
         )
 
-    def forward(self, reading: Reading, turns: Sequence[int]) -> Tensor:
+    def forward(self, encoded: EncodedBatch, turns: Sequence[int]) -> Tensor:
         """Scores for each of the turns or, for spans, for each of their tokens."""
         weight = self.parts @ self.score.weight
         if self.form == "one":
-            own = reading.turns.index_select(0, reading.index(turns))
+            own = encoded.turns.index_select(0, encoded.index(turns))
             return functional.linear(self.adapter(own), weight, self.prior)
-        tokens, lengths = reading.tokens_of(turns)
+        tokens, lengths = encoded.tokens_of(turns)
         scores = functional.linear(self.adapter(tokens), weight, self.prior)
         if self.form == "spans":
             return scores
-        return _pool(scores, lengths, "max") + self._named(reading, turns)
+        return _pool(scores, lengths, "max") + self._named(encoded, turns)
 
-    def _named(self, reading: Reading, turns: Sequence[int]) -> Tensor:
+    def _named(self, encoded: EncodedBatch, turns: Sequence[int]) -> Tensor:
         """A lift for the categories that a turn names, which a rare one can hardly learn alone."""
-        texts = (reading.pieces[turn].text.casefold() for turn in turns)
+        texts = (encoded.pieces[turn].text.casefold() for turn in turns)
         said = np.array([[len(word) > 1 and word in text for word in self.words] for text in texts])
-        return torch.from_numpy(said).to(self.naming).view(len(turns), -1, 2) @ (PACE * self.naming)
+        return torch.from_numpy(said).to(self.naming).view(len(turns), -1, 2) @ (
+            FEATURE_SCALE * self.naming
+        )
 
 
 @lru_cache(maxsize=1 << 14)
@@ -219,7 +221,7 @@ def _hashed(feature: str) -> int:
     return crc32(feature.encode()) % FEATURES
 
 
-class Judge(nn.Module):
+class DecisionHead(nn.Module):
     """Scores the answers to one kind of decision."""
 
     def __init__(self, classes: int) -> None:
@@ -230,53 +232,56 @@ class Judge(nn.Module):
         nn.init.zeros_(self.features.weight)
         self.score = nn.Sequential(nn.GELU(), nn.Dropout(DROPOUT), nn.Linear(BOTTLENECK, classes))
 
-    def forward(self, reading: Reading, asked: Sequence[tuple[int, Decision]]) -> Tensor:
-        """A row of scores for each decision of a dialogue, padded with `ABSENT`."""
-        spans: dict[tuple[int, Span], int] = {}
+    def forward(self, encoded: EncodedBatch, asked: Sequence[tuple[int, DecisionPoint]]) -> Tensor:
+        """A row of scores for each decision of a dialogue, padded with `MASKED`."""
+        spans: dict[tuple[int, TurnSpan], int] = {}
         places, features, offsets = list[int](), list[int](), list[int]()
         for dialogue, decision in asked:
             for row in decision.rows:
-                trio = (row.subject, row.other, Span(decision.turn))
+                trio = (row.subject, row.other, TurnSpan(decision.turn))
                 places += [spans.setdefault((dialogue, each), len(spans)) for each in trio]
                 offsets.append(len(features))
                 features += map(_hashed, row.features)
-        vectors = self.adapter(reading.vectors(list(spans))).index_select(0, reading.index(places))
+        vectors = self.adapter(encoded.vectors(list(spans))).index_select(0, encoded.index(places))
         subject, other, now = vectors.view(-1, 3, WIDTH).unbind(1)
         hidden = self.read(torch.cat([subject, other, now, subject * other], 1))
-        learnt = PACE * self.features(reading.index(features), reading.index(offsets))
+        learnt = FEATURE_SCALE * self.features(encoded.index(features), encoded.index(offsets))
         gate, shift, direct = learnt.tensor_split([BOTTLENECK, 2 * BOTTLENECK], 1)
         # With few cases the vectors would learn each by heart, and leave the features nothing to
         # learn. So half of the training cases go by their features alone.
-        counts = reading.index([len(decision.rows) for _, decision in asked])
+        counts = encoded.index([len(decision.rows) for _, decision in asked])
         heard = torch.rand(len(asked), 1, device=counts.device).round() if self.training else None
         read = self.score(hidden * 2 * gate.sigmoid() + shift)
-        scores = direct + read * (TRUST if heard is None else heard.repeat_interleave(counts, 0))
+        scores = direct + read * (
+            VECTOR_WEIGHT if heard is None else heard.repeat_interleave(counts, 0)
+        )
         if asked[0][1].task in CLASSES:
             return scores
         present = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
-        return scores.new_full(present.shape, ABSENT).masked_scatter(present, scores)
+        return scores.new_full(present.shape, MASKED).masked_scatter(present, scores)
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: Encoder, inventory: Inventory, system_layers: int) -> None:
+    def __init__(self, encoder: Encoder, schema: LabelSchema, system_layers: int) -> None:
         super().__init__()
-        self.encoder, self.inventory, self.system_layers = encoder, inventory, system_layers
-        self.context = Context(encoder.width)
-        self.heads = nn.ModuleList(Head(task.form, each) for task, each in inventory.tasks)
-        self.judges = nn.ModuleDict({n: Judge(CLASSES.get(n, 1)) for n in inventory.decisions})
-        self.opinions: dict[str, Linear] = {}
+        self.encoder, self.schema, self.system_layers = encoder, schema, system_layers
+        self.context = ContextLayers(encoder.width)
+        self.heads = nn.ModuleList(Head(task.form, each) for task, each in schema.tasks)
+        # The names of these attributes are those of the stored weights.
+        self.judges = nn.ModuleDict({n: DecisionHead(CLASSES.get(n, 1)) for n in schema.decisions})
+        self.linear_models: dict[str, Linear] = {}
         self.bf16 = False
 
     def tasks(self) -> Iterator[tuple[Task, list[Category], Head]]:
-        for (task, categories), head in zip(self.inventory.tasks, self.heads, strict=True):
+        for (task, categories), head in zip(self.schema.tasks, self.heads, strict=True):
             yield task, categories, cast(Head, head)
 
-    def read(self, dialogues: Sequence[Sequence[Turn]]) -> Reading:
+    def read(self, dialogues: Sequence[Sequence[Turn]]) -> EncodedBatch:
         """Read dialogues of one turn or more. A text that recurs among them is encoded once."""
         device = next(self.context.parameters()).device
         turns = [turn for dialogue in dialogues for turn in dialogue]
         numbers: dict[tuple[str, str], int] = {}
-        pieces: list[Tokens] = []
+        pieces: list[Tokenized] = []
         vectors = []
         for speaker, layers in zip(SPEAKERS, (self.system_layers, 0), strict=True):
             if said := list(dict.fromkeys(turn.text for turn in turns if turn.speaker == speaker)):
@@ -284,7 +289,7 @@ class Network(nn.Module):
                     (speaker, text): number for number, text in enumerate(said, len(pieces))
                 }
                 pieces += (own := self.encoder.tokenize(said))
-                ids = [self._blurred(each.ids) if self.training else each.ids for each in own]
+                ids = [self._word_dropout(each.ids) if self.training else each.ids for each in own]
                 states = self.encoder(ids, device, layers)
                 with torch.autocast(device.type, torch.bfloat16, enabled=self.bf16):
                     vectors.append(
@@ -295,7 +300,7 @@ class Network(nn.Module):
         with torch.autocast(device.type, torch.bfloat16, enabled=self.bf16):
             return self.context(tokens, wholes, pieces, texts, list(map(len, dialogues)))
 
-    def _blurred(self, ids: list[int]) -> list[int]:
+    def _word_dropout(self, ids: list[int]) -> list[int]:
         """Hide a few tokens, so that a value is known by its surroundings and not by heart."""
         hidden = (torch.rand(len(ids)) < WORD_DROPOUT).tolist()
-        return [self.encoder.hider if hide else id for id, hide in zip(ids, hidden, strict=True)]
+        return [self.encoder.mask_id if hide else id for id, hide in zip(ids, hidden, strict=True)]

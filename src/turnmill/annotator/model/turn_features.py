@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from turnmill.annotator.decisions import Span
+from turnmill.annotator.decisions import TurnSpan
 from turnmill.annotator.state.options import Offer, manner, pointers
-from turnmill.annotator.wording import closing, grams, kind, mould, word_pairs
+from turnmill.annotator.wording import closing, mask_numbers, ngrams, time_kind, word_pairs
 from turnmill.corpus.records import Turn
 
 REPLY = 24
@@ -15,7 +15,7 @@ MOST_TURNS = 3
 """Later user turns share one feature."""
 
 
-def _mention_cues(spans: Sequence[Span], earlier: Mapping[str, set[str]]) -> Iterator[str]:
+def _mention_cues(spans: Sequence[TurnSpan], earlier: Mapping[str, set[str]]) -> Iterator[str]:
     now: dict[str, set[str]] = {}
     for span in spans:
         now.setdefault(span.name, set()).add(span.text)
@@ -23,9 +23,9 @@ def _mention_cues(spans: Sequence[Span], earlier: Mapping[str, set[str]]) -> Ite
         known = earlier.get(span.name)
         news = "first" if not known else "same" if span.text in known else "other"
         yield f"{span.name}:{news}"
-        yield f"{span.name}:{news}:{kind(span.text)}"
+        yield f"{span.name}:{news}:{time_kind(span.text)}"
         yield f"news={news}"
-        yield f"value={mould(span.text)}"
+        yield f"value={mask_numbers(span.text)}"
         if len(now[span.name]) > 1:
             yield f"{span.name}:several"
         others = (texts for each in (now, earlier) for n, texts in each.items() if n != span.name)
@@ -46,7 +46,7 @@ def reply_cues(turns: Sequence[Turn], index: int) -> list[str]:
 
 
 def turn_cues(
-    turns: Sequence[Turn], mentions: Sequence[Sequence[Span]], offered: Sequence[Offer]
+    turns: Sequence[Turn], mentions: Sequence[Sequence[TurnSpan]], offered: Sequence[Offer]
 ) -> dict[int, list[str]]:
     """For each user turn: its words, its prompt's, and how it stands to what was said before."""
     cues: dict[int, list[str]] = {}
@@ -62,10 +62,10 @@ def turn_cues(
         own = cues[index] = [
             f"turn={min(len(cues), MOST_TURNS)}",
             f"slots={slots}",
-            f"slots={slots}:{mould(prompt)}",
+            f"slots={slots}:{mask_numbers(prompt)}",
             *(f"had={each}" for each in earlier),
             *dict.fromkeys(_mention_cues(mentions[index], earlier)),
-            *grams(turn.text),
+            *ngrams(turn.text),
             *(f"asked={each}" for each in word_pairs(prompt)),
         ]
         if offer:

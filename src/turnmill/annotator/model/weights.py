@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
-from turnmill.annotator.model.card import Card
+from turnmill.annotator.model.card import ModelCard
 from turnmill.annotator.model.encoder import Encoder, blank_backbone
 from turnmill.annotator.model.linear import Linear
 from turnmill.annotator.model.network import Network
@@ -30,7 +30,7 @@ def save_network(network: Network, config: Any, folder: Path) -> None:
         ).contiguous()
         for name, each in network.state_dict().items()
     }
-    for name, model in network.opinions.items():
+    for name, model in network.linear_models.items():
         arrays = model._asdict().items()
         tensors |= {f"{LINEAR}{name}.{part}": torch.from_numpy(each) for part, each in arrays}
     save_file(tensors, folder / WEIGHTS)
@@ -67,7 +67,7 @@ def _quantize(encoder: Encoder) -> None:
                 each.version = 3
 
 
-def load_network(folder: Path, card: Card, settings: AnnotateSettings) -> Network:
+def load_network(folder: Path, card: ModelCard, settings: AnnotateSettings) -> Network:
     device = pick_device(settings.device)
     precision = _precision(settings.precision, device)
     for name in (WEIGHTS, TOKENIZER):
@@ -75,13 +75,13 @@ def load_network(folder: Path, card: Card, settings: AnnotateSettings) -> Networ
             raise TurnmillError(f"The model in {folder} lacks {name}.")
     encoder = Encoder(blank_backbone(str(folder)), Tokenizer.from_file(str(folder / TOKENIZER)))
     encoder.batch_tokens = settings.batch_tokens or BATCH_TOKENS[device.type]
-    network = Network(encoder, card.inventory, card.system_layers)
+    network = Network(encoder, card.schema, card.system_layers)
     network.bf16 = precision == "bf16" or (precision == "int8" and has_bf16(device))
     try:
         tensors = load_file(folder / WEIGHTS)
         for name in card.linear:
             arrays = (tensors.pop(f"{LINEAR}{name}.{part}").numpy() for part in Linear._fields)
-            network.opinions[name] = Linear(*arrays)
+            network.linear_models[name] = Linear(*arrays)
         network.load_state_dict(tensors, assign=True)
     except (SafetensorError, RuntimeError, KeyError):
         raise TurnmillError(f"{folder / WEIGHTS} is damaged, or from another model.") from None

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Decision, Row, Span
+from turnmill.annotator.decisions import Candidate, DecisionPoint, TurnSpan
 from turnmill.annotator.state.option_reference import Pointer, point
-from turnmill.annotator.wording import closing, grams
+from turnmill.annotator.wording import closing, ngrams
 from turnmill.corpus.records import Turn, layer
 
 RECENT_OFFERS = 3
@@ -16,15 +16,15 @@ MEMORY = 8
 class Option(NamedTuple):
     turn: int
     number: int
-    fields: tuple[Span, ...]
+    fields: tuple[TurnSpan, ...]
 
 
 Offer = Sequence[Option]
 
 
-def group_options(fields: Iterable[Span]) -> list[Option]:
+def group_options(fields: Iterable[TurnSpan]) -> list[Option]:
     """Group the fields of one turn: an option ends where a field comes again."""
-    groups: list[list[Span]] = []
+    groups: list[list[TurnSpan]] = []
     for field in fields:
         if not groups or any(each.name == field.name for each in groups[-1]):
             groups.append([])
@@ -68,19 +68,19 @@ def _declining(
         f"open:way={by_user}",
         *(f"open:stage={each.name}" for each in layer(turn, "stage")),
         *(f"open:{each.value or each.name}:{singled}" for each in layer(turn, "anomaly")),
-        *(f"open:said={each}" for each in grams(turn.text)),
-        *(f"open:asked={each}" for each in grams(closing(turns[index - 1].text))),
+        *(f"open:said={each}" for each in ngrams(turn.text)),
+        *(f"open:asked={each}" for each in ngrams(closing(turns[index - 1].text))),
     )
 
 
 def choose(
     turns: Sequence[Turn], index: int, offers: Sequence[Offer], chosen: Option | None
-) -> Decision:
+) -> DecisionPoint:
     """Which option, if any, the user takes in a turn. The first row is none."""
-    user = Span(index)
+    user = TurnSpan(index)
     moods = [f"none:{each.value or each.name}" for each in layer(turns[index], "anomaly")]
     declining = _declining(turns, index, offers[-1], chosen)
-    rows = [Row(user, user, ("none", f"none:chosen={chosen is not None}", *moods), declining)]
+    rows = [Candidate(user, user, ("none", f"none:chosen={chosen is not None}", *moods), declining)]
     about: list[Option | None] = [None]
     for age, offer in enumerate(reversed(offers[-RECENT_OFFERS:])):
         fresh = offer[0].turn == index - 1
@@ -102,7 +102,7 @@ def choose(
                 f"prompted={by_system.way}:{age > 0}",
                 f"favourite={favourite and option == favourite}:{age > 0}",
             )
-            whole = Span(option.turn, option.fields[0].start, option.fields[-1].end)
-            rows.append(Row(whole, Span(index - 1), features, cues))
+            whole = TurnSpan(option.turn, option.fields[0].start, option.fields[-1].end)
+            rows.append(Candidate(whole, TurnSpan(index - 1), features, cues))
             about.append(option)
-    return Decision("choose", index, rows, about)
+    return DecisionPoint("choose", index, rows, about)

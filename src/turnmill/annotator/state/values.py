@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Span
-from turnmill.annotator.wording import kind
+from turnmill.annotator.decisions import TurnSpan
+from turnmill.annotator.wording import time_kind
 from turnmill.language.dates import time_parts
 
 REPLACE, BESIDE, AFTER, BEFORE = range(4)
@@ -17,22 +17,22 @@ FINENESS = {"month": 0, "days": 1, "day": 1, "date": 1, "hours": 2, "clock": 3}
 KIND = re.compile("|".join(FINENESS))
 
 
-class Piece(NamedTuple):
-    span: Span
+class ValuePiece(NamedTuple):
+    span: TurnSpan
     field: str = ""
     """The field that it was in a chosen option."""
 
 
-Value = tuple[Piece, ...]
+Value = tuple[ValuePiece, ...]
 Slots = dict[str, list[Value]]
 
 
-def _glue(first: Piece, second: Piece) -> str:
+def _glue(first: ValuePiece, second: ValuePiece) -> str:
     last, text = first.span.text[-1], second.span.text
     if last.isalpha() and last.isascii() and text.isascii():
         return " "
     # A wish that follows a time, as in 周五，越早越好, is no part of that time.
-    remark = kind(first.span.text) and not (second.field or text.isascii() or kind(text))
+    remark = time_kind(first.span.text) and not (second.field or text.isascii() or time_kind(text))
     adjacent = (first.span.turn, first.span.end) == second.span[:2]
     return "，" if remark and not adjacent else ""
 
@@ -43,26 +43,26 @@ def text_of(value: Value) -> str:
     )
 
 
-def cut(piece: Piece) -> Value:
+def cut(piece: ValuePiece) -> Value:
     """A time in the parts that can change alone."""
     span, texts = piece.span, time_parts(piece.span.text)
     if len(texts) == 1:
         return (piece,)
     starts = (span.start + span.text.index(text) if span.end else 0 for text in texts)
     return tuple(
-        Piece(
+        ValuePiece(
             span._replace(start=start, end=span.end and start + len(text), text=text), piece.field
         )
         for start, text in zip(starts, texts, strict=True)
     )
 
 
-def pieces_of(slots: Slots) -> list[Piece]:
+def pieces_of(slots: Slots) -> list[ValuePiece]:
     """The distinct pieces of all values."""
     return list(dict.fromkeys(p for values in slots.values() for value in values for p in value))
 
 
-def without(slots: Slots, dropped: set[Piece]) -> Slots:
+def without(slots: Slots, dropped: set[ValuePiece]) -> Slots:
     return {
         slot: [kept for value in values if (kept := tuple(p for p in value if p not in dropped))]
         for slot, values in slots.items()
@@ -75,16 +75,16 @@ def holds(values: Sequence[Value], text: str) -> bool:
     return len(values) == 1 and said <= {each.span.text for each in values[0]}
 
 
-def possible(relation: int, old: Piece, new: Piece) -> int:
+def possible(relation: int, old: ValuePiece, new: ValuePiece) -> int:
     """Parts of a time join only from coarse to fine, so two days never make one value."""
-    olds, news = ([FINENESS[k] for k in KIND.findall(kind(p.span.text))] for p in (old, new))
+    olds, news = ([FINENESS[k] for k in KIND.findall(time_kind(p.span.text))] for p in (old, new))
     first, second = (olds, news) if relation == AFTER else (news, olds)
     if relation in (AFTER, BEFORE) and first and second and max(first) >= min(second):
         return BESIDE if old.span.turn == new.span.turn and not new.field else REPLACE
     return relation
 
 
-def place(values: list[Value], new: Value, relations: Mapping[Piece, int]) -> list[Value]:
+def place(values: list[Value], new: Value, relations: Mapping[ValuePiece, int]) -> list[Value]:
     """The slot's values once `new` has come, given how it stands to each old piece."""
     placed: list[Value] = []
     joined = False

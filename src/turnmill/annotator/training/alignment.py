@@ -7,10 +7,10 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Span
+from turnmill.annotator.decisions import TurnSpan
 from turnmill.annotator.layers import SLOT_VALUE_LAYERS
 from turnmill.annotator.state.options import Option
-from turnmill.annotator.wording import mould
+from turnmill.annotator.wording import mask_numbers
 from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Label, Turn, is_labelled, layer, note
 from turnmill.language.dates import time_parts
@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
 
     states: dict[int, Pieces]
     chosen: dict[int, Option | None]
-    mentions: list[list[Span]]
+    mentions: list[list[TurnSpan]]
     offered: list[list[Option]]
 
 
@@ -59,10 +59,10 @@ def locate(label: Label, text: str) -> tuple[int, int] | None:
     return next(occurrences(label.value, text), None)
 
 
-def located(index: int, turn: Turn, labels: Sequence[Label]) -> Iterator[tuple[Span, Label]]:
+def located(index: int, turn: Turn, labels: Sequence[Label]) -> Iterator[tuple[TurnSpan, Label]]:
     for label in labels:
         if place := locate(label, turn.text):
-            yield Span(index, *place, label.name, label.value), label
+            yield TurnSpan(index, *place, label.name, label.value), label
 
 
 def _offer(index: int, turn: Turn) -> list[Option]:
@@ -115,7 +115,7 @@ def _cut(value: str, known: set[str], said: Mapping[str, str]) -> tuple[str, ...
 def lexicon_of(evidence: Iterable[Evidence]) -> Lexicon:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for each in evidence:
-        said = {(m.name, mould(m.text)) for spans in each.mentions for m in spans if m.end}
+        said = {(m.name, mask_numbers(m.text)) for spans in each.mentions for m in spans if m.end}
         for slot, text in sorted(said):
             counts[text][slot] += 1
     return counts
@@ -123,17 +123,19 @@ def lexicon_of(evidence: Iterable[Evidence]) -> Lexicon:
 
 def _likely_slots(text: str, lexicon: Lexicon) -> list[str] | None:
     """The slots that the text fills, if it is a value that recurs. A bare number says nothing."""
-    slots = lexicon.get(mould(text))
+    slots = lexicon.get(mask_numbers(text))
     if not slots or slots.total() == 1 or len(text) == 1 or text.isdigit():
         return None
     return [slot for slot, count in slots.items() if count > LEAST_SHARE * slots.total()]
 
 
-def _overlaps(spans: Iterable[Span], start: int, end: int) -> bool:
+def _overlaps(spans: Iterable[TurnSpan], start: int, end: int) -> bool:
     return any(each.start < end and start < each.end for each in spans)
 
 
-def _unused(index: int, text: str, lexicon: Lexicon, taken: Sequence[Span]) -> Iterator[Span]:
+def _unused(
+    index: int, text: str, lexicon: Lexicon, taken: Sequence[TurnSpan]
+) -> Iterator[TurnSpan]:
     """Values that other dialogues have, said here to no effect on the state.
 
     Finding them too keeps the tagger's task consistent, and teaches what not to accept.
@@ -146,31 +148,31 @@ def _unused(index: int, text: str, lexicon: Lexicon, taken: Sequence[Span]) -> I
         for end in reversed(edges[place + 1 : place + LONGEST_KNOWN]):
             likely = _likely_slots(text[start:end], lexicon)
             if likely is not None and not _overlaps(taken, start, end):
-                yield from (Span(index, start, end, slot, text[start:end]) for slot in likely)
+                yield from (TurnSpan(index, start, end, slot, text[start:end]) for slot in likely)
                 free = end
                 break
 
 
-def _given_mentions(index: int, turn: Turn, slots: set[str]) -> list[Span]:
+def _given_mentions(index: int, turn: Turn, slots: set[str]) -> list[TurnSpan]:
     """Spans of the `slot` layer, and the values that acts give to the state's other slots."""
     spans = [span for span, _ in located(index, turn, layer(turn, "slot"))]
     named = {span.name for span in spans}
     for act in layer(turn, "act"):
         names = {note(act, "slot"), f"{note(act, 'domain')}.{note(act, 'slot')}"}
         for slot in sorted(names & slots - named) if act.value else ():
-            spans.append(Span(index, *(locate(act, turn.text) or (0, 0)), slot, act.value))
+            spans.append(TurnSpan(index, *(locate(act, turn.text) or (0, 0)), slot, act.value))
     return spans
 
 
 def _spot(
-    index: int, text: str, wanted: Sequence[tuple[str, str]], taken: list[Span]
-) -> list[Span]:
+    index: int, text: str, wanted: Sequence[tuple[str, str]], taken: list[TurnSpan]
+) -> list[TurnSpan]:
     """Mentions of the wanted slots and texts, earlier ones first, where no other span stands."""
-    spans: list[Span] = []
+    spans: list[TurnSpan] = []
     for slot, piece in wanted:
         for start, end in occurrences(piece, text):
             if not _overlaps((*taken, *spans), start, end):
-                spans.append(Span(index, start, end, slot, piece))
+                spans.append(TurnSpan(index, start, end, slot, piece))
     return spans
 
 
@@ -208,7 +210,7 @@ class _Heard:
         self.sought: dict[tuple[str, str], list[int]] = {}
         """For a slot and a piece that has no span yet, the turns whose state holds it."""
 
-    def add(self, turn: Turn, mentions: Sequence[Span], offer: Sequence[Option]) -> None:
+    def add(self, turn: Turn, mentions: Sequence[TurnSpan], offer: Sequence[Option]) -> None:
         self.said[turn.speaker] += turn.text + "\n"
         self.options += offer
         for mention in mentions:
@@ -221,7 +223,7 @@ class _Heard:
         cut = _cut(label.value, placed | {t for of, t in self.sought if of == slot}, self.said)
         if cut is None and label.layer == "state":
             # Nobody said it in these words, as when "for two" gives 2.
-            evidence.mentions[index].append(Span(index, 0, 0, slot, label.value))
+            evidence.mentions[index].append(TurnSpan(index, 0, 0, slot, label.value))
             self.given[slot].add(label.value)
         for piece in cut or ():
             if piece not in placed:

@@ -7,42 +7,42 @@ from typing import Any
 import torch
 
 from turnmill.annotator.model.encoder import Encoder, halving, pretrained
-from turnmill.annotator.model.label_schema import Inventory
+from turnmill.annotator.model.label_schema import LabelSchema
 from turnmill.annotator.model.network import Network
 from turnmill.annotator.settings import TrainSettings
 from turnmill.annotator.training.loss import batch_loss
-from turnmill.annotator.training.targets import Lesson
+from turnmill.annotator.training.targets import Instance
 from turnmill.console import progress
 from turnmill.ml import has_bf16, pick_device, with_lora
 
 HEAD_LEARNING_RATE = 1.5e-3
 WARM_UP = 0.08
-LOWEST_PACE = 0.2
+LOWEST_RATE = 0.2
 """Lower layers know more of the language and less of the task, so they move more slowly."""
 SYNTHETIC_SHARE = 0.3
 """Of the real text in an epoch, how much synthetic text goes with it."""
 LEAST_SYNTHETIC = 15_000
-VARIED = 0.6
-"""The share of lessons that get other values in their slots."""
+AUGMENTED = 0.6
+"""The share of instances that get other values in their slots."""
 SHORT_DIALOGUE = 10
 """A batch has no more dialogues than would fill it at this many characters each."""
 LATE_PASSES = 4
-LATE_PACE = 0.3
+LATE_RATE = 0.3
 LATE_SHARE = 1 / 8
 """Of `max_characters`, the most that the late run reads."""
 
 
-def _size(lessons: Sequence[Lesson]) -> int:
-    return sum(map(len, {turn.text for lesson in lessons for turn in lesson.turns}))
+def _size(instances: Sequence[Instance]) -> int:
+    return sum(map(len, {turn.text for instance in instances for turn in instance.turns}))
 
 
-def _epochs(lessons: Sequence[Lesson], count: int, rng: Random) -> Iterator[Lesson]:
-    """Each epoch has all real lessons, and takes its turn at the synthetic ones.
+def _epochs(instances: Sequence[Instance], count: int, rng: Random) -> Iterator[Instance]:
+    """Each epoch has all real instances, and takes its turn at the synthetic ones.
 
     Those grow fewer, so that where the two disagree the real ones have the last word.
     """
-    real = [each for each in lessons if not each.synthetic]
-    synthetic = [each for each in lessons if each.synthetic]
+    real = [each for each in instances if not each.synthetic]
+    synthetic = [each for each in instances if each.synthetic]
     allowed = max(SYNTHETIC_SHARE * _size(real), LEAST_SYNTHETIC)
     share = allowed / max(_size(synthetic), 1)
     rng.shuffle(synthetic)
@@ -52,25 +52,25 @@ def _epochs(lessons: Sequence[Lesson], count: int, rng: Random) -> Iterator[Less
         epoch = real + synthetic[:taken]
         synthetic = synthetic[taken:] + synthetic[:taken]
         rng.shuffle(epoch)
-        yield from (each.varied(rng) if rng.random() < VARIED else each for each in epoch)
+        yield from (each.augmented(rng) if rng.random() < AUGMENTED else each for each in epoch)
 
 
-def plan(lessons: Sequence[Lesson], settings: TrainSettings) -> list[list[Lesson]]:
+def plan(instances: Sequence[Instance], settings: TrainSettings) -> list[list[Instance]]:
     """The batches of a whole run. Its length is set by text, not time, so that it repeats."""
-    batches: list[list[Lesson]] = [[]]
+    batches: list[list[Instance]] = [[]]
     texts: set[str] = set()
     size = total = 0
-    for lesson in _epochs(lessons, settings.epochs, Random(settings.seed)):
+    for instance in _epochs(instances, settings.epochs, Random(settings.seed)):
         if total >= settings.max_characters:
             break
         if max(size, SHORT_DIALOGUE * len(batches[-1])) >= settings.batch_characters:
             batches.append([])
             texts, size = set(), 0
-        fresh = {turn.text for turn in lesson.turns} - texts
+        fresh = {turn.text for turn in instance.turns} - texts
         texts |= fresh
         size += sum(map(len, fresh))
         total += sum(map(len, fresh))
-        batches[-1].append(lesson)
+        batches[-1].append(instance)
     return batches
 
 
@@ -79,10 +79,10 @@ def _depth(name: str) -> int:
     return next((int(each) for each in name.split(".") if each.isdigit()), 0)
 
 
-class Descent:
+class Optimizer:
     """AdamW on fp32 copies of the backbone's weights, which themselves can then be bf16."""
 
-    def __init__(self, network: Network, rate: float, steps: int, pace: float) -> None:
+    def __init__(self, network: Network, rate: float, steps: int, scale: float) -> None:
         tuned = [(name, each) for name, each in network.named_parameters() if each.requires_grad]
         self.shared = [each for name, each in tuned if name.startswith("encoder.")]
         self.own = [each for name, each in tuned if not name.startswith("encoder.")]
@@ -94,7 +94,7 @@ class Descent:
         groups: list[dict[str, Any]] = [
             {
                 "params": [each for d, each in zip(depths, self.exact, strict=True) if d == depth],
-                "lr": rate * LOWEST_PACE ** (1 - (depth + 1) / (max(depths) + 1)),
+                "lr": rate * LOWEST_RATE ** (1 - (depth + 1) / (max(depths) + 1)),
             }
             for depth in sorted(set(depths))
         ]
@@ -102,7 +102,7 @@ class Descent:
         self.optimizer = torch.optim.AdamW(groups, HEAD_LEARNING_RATE, (0.9, 0.98), fused=True)
         self.schedule = torch.optim.lr_scheduler.LambdaLR(
             self.optimizer,
-            lambda step: pace * min((step + 1) / (WARM_UP * steps + 1), 1 - step / steps),
+            lambda step: scale * min((step + 1) / (WARM_UP * steps + 1), 1 - step / steps),
         )
 
     @torch.no_grad()
@@ -119,20 +119,23 @@ class Descent:
             weight.grad = None
 
 
-def _descend(
-    network: Network, batches: Sequence[Sequence[Lesson]], settings: TrainSettings, pace: float = 1
+def _optimize(
+    network: Network,
+    batches: Sequence[Sequence[Instance]],
+    settings: TrainSettings,
+    scale: float = 1,
 ) -> None:
-    descent = Descent(network, settings.learning_rate, len(batches), pace)
+    optimizer = Optimizer(network, settings.learning_rate, len(batches), scale)
     network.train()
     with progress("train", len(batches)) as advance:
         for batch in batches:
             halving(lambda part: batch_loss(network, part, settings.loss).backward(), batch)
-            descent.step()
+            optimizer.step()
             advance(1)
 
 
 def fit(
-    lessons: Sequence[Lesson], inventory: Inventory, settings: TrainSettings
+    instances: Sequence[Instance], schema: LabelSchema, settings: TrainSettings
 ) -> tuple[Network, Any]:
     """The trained network, with any LoRA weights merged in, and its backbone's configuration."""
     device = pick_device(settings.device)
@@ -145,22 +148,22 @@ def fit(
     backbone.get_input_embeddings().requires_grad_(False)
     if settings.lora_rank:
         backbone = with_lora(backbone, settings.lora_rank)
-    network = Network(Encoder(backbone, tokenizer), inventory, settings.system_layers)
+    network = Network(Encoder(backbone, tokenizer), schema, settings.system_layers)
     network.to(device)
     network.bf16 = bf16
-    _descend(network, plan(lessons, settings), settings)
+    _optimize(network, plan(instances, settings), settings)
     if settings.lora_rank:
         network.encoder.backbone = backbone.merge_and_unload()
     return network, config
 
 
 def fit_late(
-    network: Network, learnt: Sequence[Lesson], late: Sequence[Lesson], settings: TrainSettings
+    network: Network, learnt: Sequence[Instance], late: Sequence[Instance], settings: TrainSettings
 ) -> None:
-    """A short, gentle run on further lessons, among earlier ones lest those be forgotten."""
+    """A short, gentle run on further instances, among earlier ones lest those be forgotten."""
     rng = Random(settings.seed)
     earlier = rng.sample(learnt, min(2 * LATE_PASSES * len(late), len(learnt)))
     brief = settings.model_copy(
         update={"epochs": 1, "max_characters": int(LATE_SHARE * settings.max_characters)}
     )
-    _descend(network, plan([*earlier, *[*late] * LATE_PASSES], brief), settings, LATE_PACE)
+    _optimize(network, plan([*earlier, *[*late] * LATE_PASSES], brief), settings, LATE_RATE)

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from turnmill.annotator.decisions import Decision, Oracle
+from turnmill.annotator.decisions import DecisionPoint, Oracle
 from turnmill.annotator.state.options import Option, pointers
-from turnmill.annotator.state.values import AFTER, BEFORE, BESIDE, REPLACE, Piece
+from turnmill.annotator.state.values import AFTER, BEFORE, BESIDE, REPLACE, ValuePiece
 from turnmill.annotator.training.alignment import Evidence
 from turnmill.corpus.records import Turn
 from turnmill.language.dates import time_parts
@@ -25,7 +25,7 @@ def state_oracle(turns: Sequence[Turn], evidence: Evidence) -> Oracle:
     labelled = list(evidence.states)
     taken: set[Option] = set()
 
-    def choice(decision: Decision, wanted: Option | None, certain: bool) -> Answer:
+    def choice(decision: DecisionPoint, wanted: Option | None, certain: bool) -> Answer:
         if wanted is None or wanted not in decision.about:
             return 0, [0]
         answer = decision.about.index(wanted)
@@ -38,7 +38,7 @@ def state_oracle(turns: Sequence[Turn], evidence: Evidence) -> Oracle:
         taken.add(wanted)
         return answer, [answer]
 
-    def oracle(decision: Decision) -> Answer:
+    def oracle(decision: DecisionPoint) -> Answer:
         place = bisect_left(labelled, decision.turn)
         if place == len(labelled):
             return 0, ()
@@ -56,7 +56,7 @@ def state_oracle(turns: Sequence[Turn], evidence: Evidence) -> Oracle:
             gone = certain and not values
             return int(gone), [int(gone)] if stays or gone else ()
         piece = decision.about[0]
-        if stays or certain or not values or (isinstance(piece, Piece) and piece.field):
+        if stays or certain or not values or (isinstance(piece, ValuePiece) and piece.field):
             return int(stays), [int(stays)]
         return int(turns[subject.turn].speaker == "user"), ()
 

@@ -7,13 +7,13 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from turnmill.annotator.decisions import Answered, Span, rehearse
+from turnmill.annotator.decisions import Answered, TurnSpan, teacher_force
 from turnmill.annotator.decoding.clauses import clause_oracle, split_turns
 from turnmill.annotator.decoding.intents import intent_categories
 from turnmill.annotator.decoding.linking import link, link_oracle
 from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS
-from turnmill.annotator.model.label_schema import Category, Inventory, Task
-from turnmill.annotator.state.confusable_slots import find_rivals, find_twins
+from turnmill.annotator.model.label_schema import Category, LabelSchema, Task
+from turnmill.annotator.state.confusable_slots import find_confusable, find_shared_values
 from turnmill.annotator.state.tracking import follow_state
 from turnmill.annotator.training.alignment import (
     Evidence,
@@ -39,28 +39,28 @@ ANY = ""
 Usual = Mapping[tuple[str, str], Category]
 
 
-class Mark(NamedTuple):
+class Target(NamedTuple):
     category: Category
     start: int = 0
     end: int = 0
 
 
-class Lesson(NamedTuple):
-    """For each task, the marks of each turn that is labelled for it; and the decisions."""
+class Instance(NamedTuple):
+    """For each task, the targets of each turn that is labelled for it; and the decisions."""
 
     turns: Sequence[Turn]
     synthetic: bool
-    marks: dict[Task, dict[int, list[Mark]]]
+    targets: dict[Task, dict[int, list[Target]]]
     answered: list[Answered]
     evidence: Evidence
-    twins: Mapping[str, Sequence[str]]
+    substitutes: Mapping[str, Sequence[str]]
     """For some of its values, others of the same length that could stand in their place."""
 
-    def varied(self, rng: Random) -> "Lesson":
+    def augmented(self, rng: Random) -> "Instance":
         """With other values in the same places, so that a slot is told by its context."""
-        if not self.twins:
+        if not self.substitutes:
             return self
-        swaps = {text: rng.choice(twins) for text, twins in self.twins.items()}
+        swaps = {text: rng.choice(substitutes) for text, substitutes in self.substitutes.items()}
         if len(set(swaps.values())) < len(swaps):
             return self
         said = re.compile("|".join(map(re.escape, swaps)))
@@ -75,15 +75,17 @@ def _usual(dialogues: Sequence[Dialogue]) -> Usual:
     return {(each.name, each.value): each for each, _ in rare_first}
 
 
-def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[Task, list[Mark]]]:
+def _turn_targets(
+    turn: Turn, spanned: set[str], usual: Usual
+) -> Iterator[tuple[Task, list[Target]]]:
     for name in CATEGORY_LAYERS:
         if is_labelled(turn, name):
             category = next(map(Category.of, layer(turn, name)), Category())
             category = usual.get((category.name, category.value), category)
-            yield Task(name, "one", turn.speaker), [Mark(category)]
+            yield Task(name, "one", turn.speaker), [Target(category)]
     # Most dimensions apply to few turns, so that each must be free to stay unset.
     if is_labelled(turn, "control"):
-        controls = [Mark(Category.of(each)) for each in layer(turn, "control")]
+        controls = [Target(Category.of(each)) for each in layer(turn, "control")]
         yield Task("control", "many", turn.speaker), controls
     for name in ("act", *LINKED_LAYERS):
         if is_labelled(turn, name):
@@ -91,44 +93,44 @@ def _turn_marks(turn: Turn, spanned: set[str], usual: Usual) -> Iterator[tuple[T
                 (each, locate(each, turn.text) if each.end or name not in spanned else None)
                 for each in layer(turn, name)
             ]
-            spans = [Mark(Category.of(each, False), *place) for each, place in places if place]
+            spans = [Target(Category.of(each, False), *place) for each, place in places if place]
             yield Task(name, "spans", ANY), spans
             if name == "act":
-                whole = [Mark(Category.of(each)) for each, place in places if not place]
+                whole = [Target(Category.of(each)) for each, place in places if not place]
                 yield Task(name, "many", turn.speaker), whole
 
 
-def _slot_marks(mentions: Sequence[Span]) -> tuple[list[Mark], list[Mark]]:
+def _slot_targets(mentions: Sequence[TurnSpan]) -> tuple[list[Target], list[Target]]:
     """The values that stand in the text, and those that it only implies."""
     return (
-        [Mark(Category(each.name), each.start, each.end) for each in mentions if each.end],
-        [Mark(Category(each.name, each.text)) for each in mentions if not each.end],
+        [Target(Category(each.name), each.start, each.end) for each in mentions if each.end],
+        [Target(Category(each.name, each.text)) for each in mentions if not each.end],
     )
 
 
-def _marks(
+def _targets(
     turns: Sequence[Turn], evidence: Evidence, usual: Usual
-) -> dict[Task, dict[int, list[Mark]]]:
-    marks: dict[Task, dict[int, list[Mark]]] = defaultdict(dict)
+) -> dict[Task, dict[int, list[Target]]]:
+    targets: dict[Task, dict[int, list[Target]]] = defaultdict(dict)
     spanned = {each.layer for turn in turns for each in turn.labels if each.end}
     entities = {each.group for turn in turns for each in layer(turn, "entity") if each.group}
     stated = max(evidence.states, default=-1)
     for index, turn in enumerate(turns):
-        for task, found in _turn_marks(turn, spanned, usual):
-            marks[task][index] = found
+        for task, found in _turn_targets(turn, spanned, usual):
+            targets[task][index] = found
         if is_labelled(turn, "intent"):
             intents = intent_categories(layer(turn, "intent"), entities)
-            marks[Task("intent", "many", turn.speaker)][index] = list(map(Mark, intents))
+            targets[Task("intent", "many", turn.speaker)][index] = list(map(Target, intents))
         if index <= stated or is_labelled(turn, "slot"):
-            spans, implied = _slot_marks(evidence.mentions[index])
-            marks[Task("slot", "spans", ANY)][index] = spans
-            marks[Task("slot", "many", turn.speaker)][index] = implied
+            spans, implied = _slot_targets(evidence.mentions[index])
+            targets[Task("slot", "spans", ANY)][index] = spans
+            targets[Task("slot", "many", turn.speaker)][index] = implied
     # Entities are labelled for a whole dialogue, so its other turns have none.
     for name in LINKED_LAYERS:
-        if (task := Task(name, "spans", ANY)) in marks:
+        if (task := Task(name, "spans", ANY)) in targets:
             for index in range(len(turns)):
-                marks[task].setdefault(index, [])
-    return dict(marks)
+                targets[task].setdefault(index, [])
+    return dict(targets)
 
 
 def _offer_detector(evidence: Sequence[Evidence]) -> Callable[[str], bool]:
@@ -141,20 +143,20 @@ def _offer_detector(evidence: Sequence[Evidence]) -> Callable[[str], bool]:
     )
 
 
-def _option_marks(
+def _option_targets(
     turns: Sequence[Turn], evidence: Evidence, is_offer: Callable[[str], bool]
-) -> dict[int, list[Mark]]:
+) -> dict[int, list[Target]]:
     """Sources skip some offers, so a turn with no option teaches only if it reads like none."""
     if not any(is_labelled(turn, "option") for turn in turns):
         return {}
     return {
-        index: [Mark(Category(f.name), f.start, f.end) for each in offer for f in each.fields]
+        index: [Target(Category(f.name), f.start, f.end) for each in offer for f in each.fields]
         for index, (turn, offer) in enumerate(zip(turns, evidence.offered, strict=True))
         if turn.speaker == "system" and (offer or not is_offer(turn.text))
     }
 
 
-def _groups(turns: Sequence[Turn], name: str) -> dict[Span, str]:
+def _groups(turns: Sequence[Turn], name: str) -> dict[TurnSpan, str]:
     return {
         span: label.group
         for index, turn in enumerate(turns)
@@ -168,17 +170,21 @@ def _decisions(
     state = follow_state(turns, evidence.mentions, evidence.offered, links)
     mentions, values = _groups(turns, "entity"), _groups(turns, "triple")
     return [
-        *rehearse(split_turns(turns), clause_oracle(turns)),
-        *rehearse(state, state_oracle(turns, evidence)),
-        *rehearse(link(turns, sorted(mentions), sorted(values)), link_oracle(mentions, values)),
+        *teacher_force(split_turns(turns), clause_oracle(turns)),
+        *teacher_force(state, state_oracle(turns, evidence)),
+        *teacher_force(
+            link(turns, sorted(mentions), sorted(values)), link_oracle(mentions, values)
+        ),
     ]
 
 
-def _categories(lessons: Sequence[Lesson]) -> list[tuple[Task, list[Category]]]:
+def _categories(instances: Sequence[Instance]) -> list[tuple[Task, list[Category]]]:
     counts: dict[Task, Counter[Category]] = defaultdict(Counter)
-    for lesson in lessons:
-        for task, turns in lesson.marks.items():
-            counts[task].update({mark.category for marks in turns.values() for mark in marks})
+    for instance in instances:
+        for task, turns in instance.targets.items():
+            counts[task].update(
+                {target.category for targets in turns.values() for target in targets}
+            )
     tasks = []
     for task in sorted(counts):
         said = task.form == "many"
@@ -201,18 +207,18 @@ def _layers(tasks: Sequence[Task], decisions: Sequence[str], named: set[str]) ->
     return sorted(layers)
 
 
-def _is_worded(task: Task, lessons: Sequence[Lesson]) -> bool:
+def _is_worded(task: Task, instances: Sequence[Instance]) -> bool:
     whole = [
-        {mark.start, mark.end} <= word_edges(lesson.turns[index].text)
-        for lesson in lessons
-        for index, marks in lesson.marks.get(task, {}).items()
-        for mark in marks
+        {target.start, target.end} <= word_edges(instance.turns[index].text)
+        for instance in instances
+        for index, targets in instance.targets.get(task, {}).items()
+        for target in targets
     ]
     return sum(whole) >= WORDED * len(whole)
 
 
-def _is_never_blank(task: Task, lessons: Sequence[Lesson]) -> bool:
-    return all(found for each in lessons for found in each.marks.get(task, {}).values())
+def _is_never_blank(task: Task, instances: Sequence[Instance]) -> bool:
+    return all(found for each in instances for found in each.targets.get(task, {}).values())
 
 
 def _links(evidence: Sequence[Evidence]) -> dict[str, list[str]]:
@@ -232,40 +238,49 @@ def _names(dialogues: Sequence[Dialogue]) -> dict[str, set[str]]:
     return dict(names)
 
 
-def _inventory(
-    lessons: Sequence[Lesson],
+def _schema(
+    instances: Sequence[Instance],
     names: Mapping[str, set[str]],
     links: dict[str, list[str]],
-    rivals: list[list[str]],
-) -> Inventory:
-    categories = _categories(lessons)
+    confusable: list[list[str]],
+) -> LabelSchema:
+    categories = _categories(instances)
     tasks = [task for task, _ in categories]
-    decisions = sorted({each.decision.task for lesson in lessons for each in lesson.answered})
-    return Inventory(
+    decisions = sorted({each.decision.task for instance in instances for each in instance.answered})
+    return LabelSchema(
         categories,
         decisions,
         links,
         personal=sorted(names.get("personal", ())),
         unspanned=sorted(names.get("state", set()) - names["slot"]) if "slot" in names else [],
         layers=_layers(tasks, decisions, set(names)),
-        never_blank=[task.name for task in tasks if _is_never_blank(task, lessons)],
-        worded=[task.name for task in tasks if task.form == "spans" and _is_worded(task, lessons)],
-        rivals=rivals,
+        never_blank=[task.name for task in tasks if _is_never_blank(task, instances)],
+        worded=[
+            task.name for task in tasks if task.form == "spans" and _is_worded(task, instances)
+        ],
+        confusable=confusable,
     )
 
 
-def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Lesson], Inventory]:
+def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Instance], LabelSchema]:
     lexicon = lexicon_of(align(each.turns) for each in dialogues)
     evidence = [align(each.turns, lexicon) for each in dialogues]
     links, is_offer, usual = _links(evidence), _offer_detector(evidence), _usual(dialogues)
-    alike = find_twins(dialogues, evidence)
-    twins = {text: texts for texts in alike.values() for text in texts}
-    lessons = []
+    alike = find_shared_values(dialogues, evidence)
+    substitutes = {text: texts for texts in alike.values() for text in texts}
+    instances = []
     for dialogue, known in zip(dialogues, evidence, strict=True):
         turns = dialogue.turns
-        marks = _marks(turns, known, usual)
-        marks[Task("option", "spans", "system")] = _option_marks(turns, known, is_offer)
+        targets = _targets(turns, known, usual)
+        targets[Task("option", "spans", "system")] = _option_targets(turns, known, is_offer)
         synthetic = dialogue.kind in SYNTHETIC
-        own = {m.text: twins[m.text] for spans in known.mentions for m in spans if m.text in twins}
-        lessons.append(Lesson(turns, synthetic, marks, _decisions(turns, known, links), known, own))
-    return lessons, _inventory(lessons, _names(dialogues), links, find_rivals(alike))
+        own = {
+            m.text: substitutes[m.text]
+            for spans in known.mentions
+            for m in spans
+            if m.text in substitutes
+        }
+        instances.append(
+            Instance(turns, synthetic, targets, _decisions(turns, known, links), known, own)
+        )
+    return instances, _schema(instances, _names(dialogues), links, find_confusable(alike))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score
 from turnmill.annotator.layers import LEARNT, taught_by
 from turnmill.annotator.model.calibration import fit_scale
-from turnmill.annotator.model.card import CARD, Card, write_pack
+from turnmill.annotator.model.card import CARD, ModelCard, write_pack
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.annotator.training.examples import (
@@ -44,22 +44,24 @@ def predict(gold: Sequence[Dialogue], model: Path, settings: AnnotateSettings) -
     return list(zip(gold, annotate(list(map(unlabelled, gold)), model, settings), strict=True))
 
 
-def _assess(held: Sequence[Dialogue], card: Card, folder: Path, settings: TrainSettings) -> Scores:
+def _assess(
+    held: Sequence[Dialogue], card: ModelCard, folder: Path, settings: TrainSettings
+) -> Scores:
     """Calibrate the stored model and score it."""
     reading, held = AnnotateSettings(device=settings.device), held[:MOST_SCORED]
     pairs = predict(held, folder, reading)
-    judged = {name: outcomes(pairs, name) for name in card.inventory.layers}
+    judged = {name: outcomes(pairs, name) for name in card.schema.layers}
     scales = {name: fit_scale(each) for name, each in judged.items() if each}
     write_json(folder / CARD, replace(card, calibration=scales))
     return score(predict(held, folder, reading))
 
 
 def _report(
-    examples: Sequence[Dialogue], held: Sequence[Dialogue], card: Card, scores: Scores
+    examples: Sequence[Dialogue], held: Sequence[Dialogue], card: ModelCard, scores: Scores
 ) -> dict[str, Any]:
     real = [each for each in examples if each.kind not in SYNTHETIC]
     seen = taught_by({each.layer for d in real for turn in d.turns for each in turn.labels})
-    layers = card.inventory.layers
+    layers = card.schema.layers
     counts = {"real": len(real), "synthetic": len(examples) - len(real), "held_out": len(held)}
     return {
         "backbone": card.backbone,
@@ -85,31 +87,31 @@ def train(
     """
     examples, held = merge_excerpts(examples), merge_excerpts(for_scoring(held))
     first = examples + act_examples(examples, pack)
-    lessons, inventory = prepare(first + held if catch_up else first)
-    if not inventory.layers:
+    instances, schema = prepare(first + held if catch_up else first)
+    if not schema.layers:
         raise NothingToLearnError("There is nothing to learn: the training labels are all blank.")
 
-    from turnmill.annotator.model.linear_ensemble import fit_opinions
+    from turnmill.annotator.model.linear_ensemble import fit_linear_models
     from turnmill.annotator.model.weights import save_network
     from turnmill.annotator.training.fitting import fit, fit_late
 
-    lessons, late = lessons[: len(first)], lessons[len(first) :]
+    instances, late = instances[: len(first)], instances[len(first) :]
     backbone = settings.backbone or default_backbone(pack.language)
-    network, config = fit(lessons, inventory, settings.model_copy(update={"backbone": backbone}))
-    network.opinions = fit_opinions(lessons, inventory)
+    network, config = fit(instances, schema, settings.model_copy(update={"backbone": backbone}))
+    network.linear_models = fit_linear_models(instances, schema)
 
     folder.mkdir(parents=True, exist_ok=True)
     save_network(network, config, folder)
     write_pack(pack, folder)
     name = Path(backbone).name if Path(backbone).is_dir() else backbone
-    card = Card(inventory, name, settings.system_layers, list(network.opinions))
+    card = ModelCard(schema, name, settings.system_layers, list(network.linear_models))
     write_json(folder / CARD, card)
 
     report = _report(examples, held, card, _assess(held, card, folder, settings) if held else {})
     if late:
-        fit_late(network, lessons, late, settings)
-        refitted = fit_opinions(lessons + late, inventory)
-        network.opinions = {name: refitted[name] for name in card.linear}
+        fit_late(network, instances, late, settings)
+        refitted = fit_linear_models(instances + late, schema)
+        network.linear_models = {name: refitted[name] for name in card.linear}
         save_network(network, config, folder)
     report["held_out_learnt_after_scoring"] = bool(late)
     write_json(folder / SCORES, report)

@@ -4,12 +4,12 @@ from hypothesis import given as given_any
 from hypothesis import strategies as st
 
 from tests.annotator.labels import dialogue, given, system, user
-from turnmill.annotator.decisions import Span
-from turnmill.annotator.model.linear import Case, fit_linear
+from turnmill.annotator.decisions import TurnSpan
+from turnmill.annotator.model.linear import LinearCase, fit_linear
 from turnmill.annotator.model.linear_ensemble import (
-    fit_opinions,
+    fit_linear_models,
     user_rows,
-    weigh_rivals,
+    weigh_confusable,
     weigh_turns,
 )
 from turnmill.annotator.training.targets import prepare
@@ -20,14 +20,17 @@ CITIES = ["兰州", "银川", "南昌", "福州", "桂林", "太原", "西宁", 
 
 @given_any(st.lists(st.integers(1, 9), min_size=2, max_size=4))
 def test_a_linear_model_finds_the_shares_of_its_classes(counts):
-    cases = [Case([["always"]], [number], count) for number, count in enumerate(counts)]
+    cases = [LinearCase([["always"]], [number], count) for number, count in enumerate(counts)]
     [scores] = fit_linear(cases, len(counts), 1e-6).scores([["always", "never seen"]])
     shares = np.exp(scores) / np.exp(scores).sum()
     assert shares == pytest.approx(np.array(counts) / sum(counts), abs=0.01)
 
 
 def test_rows_compete_and_any_right_one_will_do():
-    cases = [Case([["bad"], ["good"], ["fair"]], [1, 2]), Case([["fair"], ["good"]], [1])] * 3
+    cases = [
+        LinearCase([["bad"], ["good"], ["fair"]], [1, 2]),
+        LinearCase([["fair"], ["good"]], [1]),
+    ] * 3
     bad, fair, good = fit_linear(cases, 1, 0.1).scores([["bad"], ["fair"], ["good"]])[:, 0]
     assert good > max(bad, fair)
 
@@ -38,9 +41,9 @@ def test_the_reply_tells_an_anomaly_and_is_not_needed():
 
     calls = [call(f"去{city}", "好的，马上查") for city in CITIES]
     calls += [call(f"{city}下雨吗", "抱歉，帮不了您", "irrelevant") for city in CITIES]
-    lessons, inventory = prepare(calls)
-    [(task, categories)] = inventory.tasks
-    model = fit_opinions(lessons, inventory)[task.name]
+    instances, schema = prepare(calls)
+    [(task, categories)] = schema.tasks
+    model = fit_linear_models(instances, schema)[task.name]
 
     def judged(*turns):
         rows = user_rows(turns, [[] for _ in turns], [[] for _ in turns])
@@ -59,11 +62,13 @@ def test_a_city_keeps_its_slot_unless_the_tagger_is_sure(confidence, expected):
         for city in CITIES
         for cue, slot in (("从", "origin"), ("到", "to"))
     ]
-    lessons, inventory = prepare(calls)
-    assert inventory.rivals == [["origin", "to"]]
-    tagged = [[Span(0, 1, 3, "origin", "拉萨")], [Span(1, 1, 3, "to", "拉萨", confidence)]]
+    instances, schema = prepare(calls)
+    assert schema.confusable == [["origin", "to"]]
+    tagged = [[TurnSpan(0, 1, 3, "origin", "拉萨")], [TurnSpan(1, 1, 3, "to", "拉萨", confidence)]]
     turns = [user("从拉萨"), user("就拉萨吧")]
-    [mentions] = weigh_rivals([turns], [tagged], inventory.rivals, fit_opinions(lessons, inventory))
+    [mentions] = weigh_confusable(
+        [turns], [tagged], schema.confusable, fit_linear_models(instances, schema)
+    )
     assert [each.name for [each] in mentions] == ["origin", expected]
 
 
@@ -74,11 +79,11 @@ def test_a_value_that_comes_with_an_anomaly_is_swapped_for_no_other():
             dialogue(user(c + place, given("anomaly", *anomaly), **{s: place})) for c, s in cues
         ]
 
-    lessons, _ = prepare(
+    instances, _ = prepare(
         [*(each for city in CITIES for each in call(city)), *call("云南", "vague")]
     )
-    assert lessons[0].twins == {"兰州": CITIES}
-    assert lessons[-1].twins == {}
+    assert instances[0].substitutes == {"兰州": CITIES}
+    assert instances[-1].substitutes == {}
 
 
 def test_one_anomaly_with_different_notes_is_one_category():

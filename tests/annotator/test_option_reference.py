@@ -1,7 +1,7 @@
 import pytest
 
 from turnmill.annotator.state.option_reference import point
-from turnmill.annotator.wording import kind
+from turnmill.annotator.wording import time_kind
 
 OFFER = (("08:15", "东方航空", "600元"), ("21:40", "海南航空", "450元"))
 
@@ -42,4 +42,4 @@ def test_how_a_reply_points_at_the_options(reply, ways):
     ],
 )
 def test_the_kind_of_a_value(value, expected):
-    assert kind(value) == expected
+    assert time_kind(value) == expected
