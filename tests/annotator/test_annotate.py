@@ -147,7 +147,7 @@ def test_a_broken_model_is_named(model, tmp_path, name, content, message):
 def test_the_annotator_needs_only_the_pytorch_stack_and_loads_it_late():
     code = (
         "import sys, turnmill.tasks.train, turnmill.tasks.annotate\n"
-        "import turnmill.annotator.training.from_files\n"
+        "import turnmill.cli.training\n"
         "assert 'torch' not in sys.modules\n"
         "import turnmill.annotator.training.fitting, turnmill.annotator.decoding.labels\n"
         "import turnmill.annotator.model.weights\n"

@@ -94,7 +94,7 @@ def test_a_named_model_is_fine_tuned_whole_or_with_lora(tmp_path, kind, lora, re
 
 
 def test_a_batch_gives_what_transformers_generates_for_each_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr("turnmill.baselines.model.has_bfloat16", lambda: False)
+    monkeypatch.setattr("turnmill.baselines.model.has_bf16", lambda _: False)
     model = trainer.start_model(SEQUENCES, Training(pretrained(tmp_path, "gpt2")))
     contexts = [
         [Field("user", text)] for text in ["你", "谢谢你啊您好", "请讲", "不客气", "好的啊"]

@@ -44,7 +44,9 @@ def test_the_annotator_predicts_the_same_labels(stored):
     assert confidences[0] == pytest.approx(confidences[1], abs=0.0011)
 
 
-def test_the_baseline_scores_the_same_and_says_the_same(stored):
+@pytest.mark.parametrize("bf16", [False, True])
+def test_the_baseline_scores_the_same_and_says_the_same(stored, monkeypatch, bf16):
+    monkeypatch.setattr("turnmill.baselines.model.has_bf16", lambda _: bf16)
     options = ["--data", "bookings", "--json", "--sheet", "now.xlsx", "--sheet-rows", 60]
     now = json.loads(baseline("eval", "baseline", *options).stdout)
     assert values(now) == values(json.loads((stored / "baseline-scores.json").read_bytes()))

@@ -45,7 +45,9 @@ Model = Annotated[
 ]
 Lora = Annotated[int, _option("RANK", "Train LoRA adapters of this rank, not all weights.", min=0)]
 Epochs = Annotated[float | None, _option("N", "3 by default, and 20 from scratch.", min=0)]
-Rate = Annotated[float | None, _option("RATE", "By default, one that suits the model.", min=1e-8)]
+Rate = Annotated[
+    float | None, _option("RATE", "3e-5; 2e-4 with LoRA; 2e-3 from scratch.", min=1e-8)
+]
 Window = Annotated[int, _option("TOKENS", "The most that the model sees at once.", min=32)]
 BatchTokens = Annotated[int, _option("TOKENS", "The size of a training batch.", min=32)]
 Seed = Annotated[int, _option("N", "For the first weights and the order of batches.", min=0)]
