@@ -7,13 +7,16 @@ from typing import Any
 from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
-from prefect.states import State
+from prefect.states import Cancelled, State
 
 from turnmill.console import say
 from turnmill.errors import PassingError
-from turnmill.flows.prepare import building
+from turnmill.flows.prepare import BUSY, building
 from turnmill.flows.summary import key_figures, show_summary, stage_row
 from turnmill.flows.versions import commit_release, push_release, reproduce, require_remote
+from turnmill.runner.locks import BusyError
+from turnmill.runner.orphans import exit_with_build
+from turnmill.runner.stage import Stage
 from turnmill.tasks.table import CHECK_SOURCES, stages_until
 from turnmill.workspace import Workspace
 
@@ -37,8 +40,8 @@ def run_stage(root: str, stage: str) -> dict[str, Any]:
 
 
 @task(cache_policy=NO_CACHE, retry_condition_fn=_is_passing)
-def push(root: str) -> None:
-    push_release(Path(root))
+def push(root: str, until: str | None) -> None:
+    push_release(Path(root), [each.name for each in stages_until(until)])
 
 
 @flow(name="turnmill-build", persist_result=False)
@@ -49,26 +52,36 @@ def build(
     tag: bool = False,
     dvc_push: bool = False,
     retry_delays: list[float] | None = None,
-) -> None:
+) -> State[Any] | None:
     """Only paths and counts reach Prefect. A passing fault is retried after each of the delays."""
+    exit_with_build()
     workspace = Workspace(Path(root))
     retries: dict[str, Any] = {
         "retries": len(retry_delays or ()),
         "retry_delay_seconds": retry_delays,
     }
-    stages = stages_until(until)
-    rows = []
-    with building(workspace):
-        if dvc_push:
-            require_remote(workspace.root)
-        check_sources.with_options(**retries)(root)
-        for number, stage in enumerate(stages, 1):
-            say(f"[{number}/{len(stages)}] {stage.name}: {stage.summary.lower()}")
-            rows.append(run_stage.with_options(name=stage.name, **retries)(root, stage.name))
-        create_table_artifact(rows, "turnmill-stages", "Dialogues at each stage")
-        create_table_artifact(key_figures(workspace, stages), "turnmill-figures", "Key figures")
-        show_summary(workspace, rows)
-        if (commit or tag) and (name := commit_release(workspace.root, tag)):
-            say(f"Tagged {name}")
-        if dvc_push:
-            push.with_options(**retries)(root)
+    try:
+        with building(workspace):
+            if dvc_push:
+                require_remote(workspace.root)
+            _run_stages(workspace, stages_until(until), retries)
+            # A tag promises that its data can be had, so it comes last.
+            if dvc_push:
+                push.with_options(**retries)(root, until)
+            if (commit or tag) and (name := commit_release(workspace.root, tag)):
+                say(f"Tagged {name}")
+    except BusyError:
+        say(f"{BUSY} This run is cancelled.")
+        return Cancelled(message=BUSY)
+    return None
+
+
+def _run_stages(workspace: Workspace, stages: list[Stage], retries: dict[str, Any]) -> None:
+    root, rows = str(workspace.root), []
+    check_sources.with_options(**retries)(root)
+    for number, stage in enumerate(stages, 1):
+        say(f"[{number}/{len(stages)}] {stage.name}: {stage.summary.lower()}")
+        rows.append(run_stage.with_options(name=stage.name, **retries)(root, stage.name))
+    create_table_artifact(rows, "turnmill-stages", "Dialogues at each stage")
+    create_table_artifact(key_figures(workspace, stages), "turnmill-figures", "Key figures")
+    show_summary(workspace, rows)

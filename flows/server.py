@@ -10,8 +10,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from turnmill.errors import PassingError, TurnmillError
+from turnmill.flows.own_site import own_site_only
+from turnmill.flows.proxies import bypass_proxies
 from turnmill.runner.orphans import exit_with
 from turnmill.workspace import Workspace
 
@@ -38,6 +41,7 @@ def prefect_api(workspace: Workspace, port: int | None = None) -> Iterator[str]:
     for name, value in QUIET.items():
         os.environ.setdefault(name, value)
     if url := os.environ.get("PREFECT_API_URL"):
+        _settle_proxies(url)
         with _explaining(f"The Prefect server at {url} does not answer properly."):
             yield url
         return
@@ -50,8 +54,7 @@ def prefect_api(workspace: Workspace, port: int | None = None) -> Iterator[str]:
             f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}."
         ) from None
     url = os.environ["PREFECT_API_URL"] = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
-    bypass = os.environ.get("no_proxy", os.environ.get("NO_PROXY", ""))
-    os.environ["no_proxy"] = f"127.0.0.1,{bypass}".rstrip(",")
+    bypass_proxies()
     arguments = [str(listener.fileno()), str(os.getpid()), "brief" if port is None else "full"]
     with listener, (workspace.private / "prefect.log").open("wb") as log:
         server = subprocess.Popen(
@@ -67,6 +70,21 @@ def prefect_api(workspace: Workspace, port: int | None = None) -> Iterator[str]:
             yield url
     finally:
         _stop(server)
+
+
+def _settle_proxies(url: str) -> None:
+    if urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1"):
+        bypass_proxies()
+        return
+    import httpx
+
+    try:
+        httpx.Client().close()
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise TurnmillError(
+            "Prefect cannot use the proxy settings of the environment to reach PREFECT_API_URL. "
+            "Name an http:// proxy, or unset all_proxy."
+        ) from None
 
 
 @contextmanager
@@ -110,6 +128,8 @@ def _begin_database(home: Path) -> Path:
 def _serve(descriptor: str, parent: str, mode: str) -> None:
     exit_with(int(parent))
     mark = _begin_database(Path(os.environ["PREFECT_HOME"]))
+    # Whichever name the UI was opened by, it asks that one.
+    os.environ["PREFECT_SERVER_UI_API_URL"] = "/api"
     import uvicorn
     from prefect.server.api.server import create_app
 
@@ -119,8 +139,8 @@ def _serve(descriptor: str, parent: str, mode: str) -> None:
             if self.started:
                 mark.unlink(missing_ok=True)
 
-    config = uvicorn.Config(create_app(ephemeral=mode == "brief"), log_level="error")
-    Server(config).run([socket.socket(fileno=int(descriptor))])
+    app = own_site_only(create_app(ephemeral=mode == "brief"))
+    Server(uvicorn.Config(app, log_level="error")).run([socket.socket(fileno=int(descriptor))])
 
 
 if __name__ == "__main__":

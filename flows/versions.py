@@ -5,23 +5,29 @@ import os
 import re
 import subprocess
 import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+import psutil
 from dvc.exceptions import DvcException
+from dvc.fs import RemoteMissingDepsError
 from dvc.lock import LockError
 from dvc.repo import Repo
 from dvc.stage.exceptions import StageCmdFailedError
 
 from turnmill.errors import PASSING_FAULT, PassingError, TurnmillError
+from turnmill.flows.proxies import users_proxies
 from turnmill.runner.orphans import PARENT_VARIABLE
 
 VERSIONED = (
     *("params.yaml", "domain.yaml", "code.yaml", "dvc.yaml", "dvc.lock"),
     *("prompts", "expectations", "reviews", "metrics", ".dvc", ".dvcignore", ".gitignore"),
 )
+# How far the start of a process and the time of a file may be out.
+CLOCK_SECONDS = 2
 
 
 @contextmanager
@@ -63,8 +69,38 @@ def reproduce(root: Path, stage: str, force: bool = False) -> bool:
     if not os.environ.get("PATH", "").startswith(scripts + os.pathsep):
         os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", "")])
     os.environ[PARENT_VARIABLE] = str(os.getpid())
+    _forget_dead_holders(root / ".dvc" / "tmp" / "rwlock")
     with _dvc(root) as repo:
-        return bool(repo.reproduce(f"{root / 'dvc.yaml'}:{stage}", single_item=True, force=force))
+        ran = repo.reproduce(_address(root, stage), single_item=True, force=force)
+        # DVC only logs a file that it cannot store, and records it in dvc.lock all the same.
+        for out in (out for each in ran for out in each.outs):
+            if out.use_cache and out.changed_cache():
+                raise TurnmillError(
+                    f"DVC could not store {out.def_path} in its cache, {repo.cache.local.path}. "
+                    "Is that disk full? Free some space and build again."
+                )
+    return bool(ran)
+
+
+def _address(root: Path, stage: str) -> str:
+    return f"{root / 'dvc.yaml'}:{stage}"
+
+
+def _forget_dead_holders(locks: Path) -> None:
+    """DVC takes a killed command to be running while any process has its id, as after a reboot."""
+
+    def is_holder(pid: str) -> bool:
+        with suppress(psutil.NoSuchProcess):
+            return bool(psutil.Process(int(pid)).create_time() < written + CLOCK_SECONDS)
+        return False
+
+    with suppress(FileNotFoundError):
+        written, pids = (
+            locks.stat().st_mtime,
+            re.findall(r'"pid": (\d+)', locks.read_text("latin-1")),
+        )
+        if time.time() > written + CLOCK_SECONDS and not any(map(is_holder, pids)):
+            locks.unlink()
 
 
 def _git(root: Path, *arguments: str) -> str:
@@ -89,15 +125,34 @@ def commit_release(root: Path, tag: bool) -> str:
     return name
 
 
+def require_committer(root: Path) -> None:
+    try:
+        for who in ("AUTHOR", "COMMITTER"):
+            _git(root, "var", f"GIT_{who}_IDENT")
+    except (TurnmillError, FileNotFoundError):
+        raise TurnmillError(
+            "To commit, git must be installed and know who you are: "
+            "set user.name and user.email with `git config`."
+        ) from None
+
+
 def require_remote(root: Path) -> None:
     with _dvc(root) as repo:
         if not repo.config["core"].get("remote"):
             raise TurnmillError("There is no DVC remote to push to: `dvc remote add -d NAME URL`.")
+        try:
+            repo.cloud.get_remote()
+        except (ImportError, RemoteMissingDepsError) as error:
+            raise TurnmillError(f"The DVC remote needs another package: {error}.") from None
 
 
-def push_release(root: Path) -> None:
+def push_release(root: Path, stages: Sequence[str]) -> None:
     try:
-        with _dvc(root) as repo:
+        with users_proxies(), _dvc(root) as repo:
             repo.push()
+            # DVC passes over what its cache lacks, with only a warning.
+            absent = repo.status([_address(root, name) for name in stages], cloud=True)
     except (TurnmillError, OSError) as error:
         raise PassingError(f"The push failed. {error}") from None
+    if lacking := sum(state != "deleted" for state in absent.values()):
+        raise PassingError(f"The push failed: the remote lacks {lacking:,} files. Build again.")

@@ -6,9 +6,22 @@ from typing import Annotated
 
 import typer
 
+from turnmill.errors import TurnmillError
+
 Commit = Annotated[bool, typer.Option("--commit", help="Commit the release in git.")]
 Tag = Annotated[bool, typer.Option("--tag", help="Commit the release and tag it with the time.")]
 Push = Annotated[bool, typer.Option("--push", help="Send the release to the DVC remote.")]
+
+
+def _require_versioning(root: Path, commit: bool, push: bool) -> None:
+    """Refuse now what would otherwise fail after the whole build."""
+    if commit or push:
+        from turnmill.flows.versions import require_committer, require_remote
+
+        if commit:
+            require_committer(root)
+        if push:
+            require_remote(root)
 
 
 def init(
@@ -46,15 +59,22 @@ def build(
     from turnmill.workspace import Workspace
 
     workspace = Workspace.find()
-    stages_until(until)
-    with building(workspace), prefect_api(workspace):
-        from turnmill.flows.build import build as flow
+    if stages_until(until) != stages_until(None) and tag:
+        raise TurnmillError("Only a whole build gives a release to tag: leave out --until.")
+    with building(workspace):
+        _require_versioning(workspace.root, commit or tag, push)
+        with prefect_api(workspace):
+            from turnmill.flows.build import build as flow
 
-        flow(str(workspace.root), until, commit, tag, push)
+            flow(str(workspace.root), until, commit, tag, push)
 
 
 def run(stage: str) -> None:
     """Run one stage, stale or not. This is what dvc.yaml calls."""
+    from turnmill.runner.cores import limit_threads
+
+    # Arrow and NumPy start their threads on import.
+    limit_threads()
     from turnmill.runner.orphans import exit_with_build
     from turnmill.tasks.table import CHECK_SOURCES
     from turnmill.workspace import Workspace
@@ -70,11 +90,13 @@ def run(stage: str) -> None:
         prepare(workspace)
         record_sources(workspace)
     else:
+        from turnmill.flows.proxies import users_proxies
         from turnmill.tasks.pipeline import sync_pipeline
         from turnmill.tasks.runner import run_stage
 
         sync_pipeline(workspace)
-        run_stage(workspace, stage)
+        with users_proxies():
+            run_stage(workspace, stage)
 
 
 def schedule(
@@ -98,11 +120,9 @@ def schedule(
 
     workspace = Workspace.find()
     prepare(workspace)
+    _require_versioning(workspace.root, commit or tag, push)
     with prefect_api(workspace, port) as url:
         from turnmill.flows.schedule import serve_builds, timetable
-        from turnmill.flows.versions import require_remote
 
         times = timetable(cron, timezone or get_localzone_name() or "UTC")
-        if push:
-            require_remote(workspace.root)
         serve_builds(workspace, times, url, commit=commit, tag=tag, dvc_push=push)

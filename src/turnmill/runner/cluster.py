@@ -2,17 +2,21 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator
-from concurrent.futures import Executor
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from turnmill import __version__
 from turnmill.errors import PassingError, TurnmillError
 from turnmill.runner.cache import Cache
 
 CONNECT_SECONDS = 30
+POLL_SECONDS = 2
+LOST = "The Dask scheduler was lost. Build again to resume."
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,7 @@ def dask_pool(address: str, gpu: bool) -> Iterator[tuple[Executor, int]]:
     """An executor on the cluster, and how many tasks the cluster works on at once."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError:
         raise TurnmillError("run.dask_scheduler needs Dask: pip install 'turnmill[dask]'") from None
 
@@ -71,15 +76,67 @@ def dask_pool(address: str, gpu: bool) -> Iterator[tuple[Executor, int]]:
         client.wait_for_workers(1, timeout=CONNECT_SECONDS)
     except OSError:
         raise PassingError(f"No Dask scheduler with a worker answers at {address}.") from None
-    with client:
-        if set(client.run(_installed_version).values()) != {__version__}:
-            raise TurnmillError(f"Every Dask worker needs Turnmill {__version__}.")
-        workers = client.scheduler_info(n_workers=-1)["workers"].values()
-        resources = {"GPU": 1} if gpu and any("GPU" in w["resources"] for w in workers) else None
+    try:
+        with client:
+            if set(client.run(_installed_version).values()) != {__version__}:
+                raise TurnmillError(f"Every Dask worker needs Turnmill {__version__}.")
+            workers = client.scheduler_info(n_workers=-1)["workers"].values()
+            gpu = gpu and any("GPU" in each["resources"] for each in workers)
+            yield _Cluster(client, gpu), sum(each["nthreads"] for each in workers)
+    except KilledWorker:
+        raise PassingError(
+            "One shard killed several Dask workers: give them more memory."
+        ) from None
+    except CommClosedError:
+        raise PassingError(LOST) from None
+
+
+class _Cluster(Executor):
+    """Dask's own executor waits for ever once no worker is left."""
+
+    def __init__(self, client: Any, gpu: bool) -> None:
+        self.client, self.resources = client, {"GPU": 1} if gpu else {}
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        self._require_scheduler()
+        needs = self.resources or None
+        return _Task(self, self.client.submit(fn, *args, **kwargs, pure=False, resources=needs))
+
+    def wait_for(self, task: Any) -> Any:
+        """A worker that was lost has a while to come back, as one that Dask restarts does."""
+        deadline = time.monotonic() + CONNECT_SECONDS
+        while True:
+            try:
+                return task.result(timeout=POLL_SECONDS)
+            except CancelledError:
+                raise PassingError(LOST) from None
+            except TimeoutError:
+                if task.status == "error":
+                    raise
+            if self._has_worker():
+                deadline = time.monotonic() + CONNECT_SECONDS
+            elif time.monotonic() > deadline:
+                raise PassingError("No Dask worker is left. Start one, and build again to resume.")
+
+    def _has_worker(self) -> bool:
+        self._require_scheduler()
+        ask = self.client.scheduler.identity
         try:
-            executor = client.get_executor(pure=False, resources=resources)
-            yield executor, sum(worker["nthreads"] for worker in workers)
-        except KilledWorker:
-            raise PassingError(
-                "One shard killed several Dask workers: give them more memory."
-            ) from None
+            workers = self.client.sync(ask, n_workers=-1, callback_timeout=CONNECT_SECONDS)
+        except OSError:
+            raise PassingError(LOST) from None
+        declared = (each["resources"].keys() for each in workers["workers"].values())
+        return any(self.resources.keys() <= each for each in declared)
+
+    def _require_scheduler(self) -> None:
+        if self.client.status != "running":
+            raise PassingError(LOST)
+
+
+class _Task(Future[Any]):
+    def __init__(self, cluster: _Cluster, task: Any) -> None:
+        super().__init__()
+        self.cluster, self.task = cluster, task
+
+    def result(self, timeout: float | None = None) -> Any:
+        return self.cluster.wait_for(self.task)

@@ -21,7 +21,8 @@ from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.shards import Counts, Shard, ShardEntry, pack_outcomes
 from turnmill.runner.cache import Cache, Entry, digest_files, write_files
 from turnmill.runner.cluster import SharedFolder, dask_pool, upload
-from turnmill.runner.pools import InlineExecutor, cores, process_pool
+from turnmill.runner.cores import cores
+from turnmill.runner.pools import InlineExecutor, process_pool
 from turnmill.workspace import Workspace
 
 Files = dict[str, bytes]

@@ -12,13 +12,17 @@ from turnmill.errors import TurnmillError
 GRACE_SECONDS = 2
 
 
+class BusyError(TurnmillError):
+    """Another process holds the lock."""
+
+
 @contextmanager
 def hold(path: Path, refusal: str) -> Iterator[None]:
     lock = FileLock(path, timeout=GRACE_SECONDS, thread_local=False, is_singleton=True)
     try:
         lock.acquire()
     except Timeout:
-        raise TurnmillError(f"{refusal} Wait for it to end, then try again.") from None
+        raise BusyError(f"{refusal} Wait for it to end, then try again.") from None
     try:
         yield
     finally:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from turnmill.errors import PassingError
+from turnmill.runner.cores import cores
 from turnmill.runner.orphans import exit_with
 
 A = TypeVar("A")
@@ -22,10 +23,6 @@ class InlineExecutor(Executor):
         future: Future[Any] = Future()
         future.set_result(fn(*args, **kwargs))
         return future
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _start_worker(parent: int, threads: int) -> None:

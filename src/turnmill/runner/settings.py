@@ -7,7 +7,7 @@ from turnmill.section import Section
 
 class RunSettings(Section):
     workers: int | None = Field(default=None, ge=1)
-    """Local worker processes. By default, one for each core."""
+    """Local worker processes. By default, one for each core that this process may use."""
     dask_scheduler: str | None = None
     """The address of a Dask scheduler, such as tcp://10.0.0.5:8786, to use instead."""
     dask_store: str | None = None
