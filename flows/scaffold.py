@@ -17,7 +17,9 @@ from turnmill.params_file import render_params
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.quality.settings import PublishSettings
 from turnmill.settings import Params
-from turnmill.synthesis.settings import ScreenSettings
+from turnmill.simulation.dictation.settings import SubslotSettings
+from turnmill.simulation.settings import SimulateSettings
+from turnmill.synthesis.settings import GenerateSettings, ScreenSettings
 from turnmill.tasks.pipeline import SAMPLE
 from turnmill.workspace import Workspace
 
@@ -61,9 +63,15 @@ def _source_path(workspace: Workspace, given: str, number: int) -> str:
 
 
 def sample_params(path: str, params: Params) -> Params:
-    """The sample is model-written but stands in for real calls, so its noise is no fault."""
-    screen = ScreenSettings(check=("simulated",), review=())
-    return params.model_copy(update={"sources": (Source(path=path, kind="llm"),), "screen": screen})
+    """The sample shows every stage at work. It stands in for real calls, so noise is no fault."""
+    dictations = SubslotSettings(dialogues={"phone": 11, "id": 8, "name": 15, "plate": 6})
+    sections = {
+        "sources": (Source(path=path, kind="llm"),),
+        "simulate": SimulateSettings(dialogues=200, subslot=dictations),
+        "generate": GenerateSettings(dialogues=20),
+        "screen": ScreenSettings(check=("simulated",), review=()),
+    }
+    return params.model_copy(update=sections)
 
 
 def create_workspace(folder: Path, sources: Sequence[str], domain: str | None) -> Workspace:

@@ -44,8 +44,8 @@ def _extra_files(stage: Stage, workspace: Workspace) -> list[str]:
 
 def _entry(stage: Stage, workspace: Workspace, sections: set[str]) -> dict[str, Any]:
     own, kept = f"data/{stage.name}", {"persist": True}
-    # DVC deletes an output before it finds a dependency missing. A first stage has no earlier one
-    # to fail in its place, as in a clone without the key.
+    # DVC deletes an output before it finds a dependency missing, as the key is in a clone. Only
+    # the first stage has no earlier one to fail in its place.
     return {
         "desc": stage.summary,
         "cmd": f"turnmill run {stage.name}",

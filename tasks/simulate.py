@@ -1,42 +1,42 @@
 """Simulate labelled dialogues by rule: from the pack's script, and for values given in pieces."""
 
-from collections.abc import Iterator
-from itertools import islice
-from random import Random
+from functools import partial
+from pathlib import Path
 
 from turnmill.corpus.ledger import Outcome
-from turnmill.corpus.records import Dialogue
-from turnmill.domains.pack import Pack
+from turnmill.corpus.shards import pack_outcomes
+from turnmill.runner.cache import write_files
 from turnmill.runner.job import Job
-from turnmill.simulation.dictation import simulator as subslot
-from turnmill.simulation.scripted import simulate
-from turnmill.simulation.settings import SimulateSettings
+from turnmill.simulation.batches import Seed, asked_for, make
 from turnmill.synthesis.rewrite.paraphrase import paraphrase
+from turnmill.tasks.corpus_language import corpus_language
 
 SHARD_DIALOGUES = 2000
-SEEDS_APART = 10**9
-
-
-def _dialogues(pack: Pack, settings: SimulateSettings) -> Iterator[Dialogue]:
-    first = settings.seed * SEEDS_APART
-    for seed in range(first, first + settings.dialogues) if pack.script else ():
-        dictates = Random(seed).random() < settings.dictation
-        yield simulate(pack, seed, settings.subslot if dictates else None)
-    for kind, count in settings.subslot.dialogues.items() if pack.language == "zh" else ():
-        for seed in range(first, first + count):
-            yield subslot.simulate(kind, seed, settings.subslot)
 
 
 def run(job: Job) -> None:
     settings = job.params.simulate
-    if settings.dialogues and not job.pack.script:
-        job.skipped = "the domain pack has no script"
-    if settings.paraphrase and not job.params.llm.base_url:
+    language = corpus_language(job.inputs(), job.pack.language)
+    seeds, job.skipped = asked_for(job.pack, settings, language)
+    if seeds and settings.paraphrase and not job.params.llm.base_url:
         job.skipped = "paraphrase: no endpoint"
-    dialogues = _dialogues(job.pack, settings)
-    for number, batch in enumerate(iter(lambda: list(islice(dialogues, SHARD_DIALOGUES)), [])):
+    for number, start in enumerate(range(0, len(seeds), SHARD_DIALOGUES)):
+        name, batch = f"simulated-{number:05}", seeds[start : start + SHARD_DIALOGUES]
         if settings.paraphrase and job.params.llm.base_url:
-            outcomes = paraphrase(batch, settings.paraphrase, job.workspace, job.metrics)
+            dialogues = [make(seed, job.pack, settings) for seed in batch]
+            job.write(name, paraphrase(dialogues, settings.paraphrase, job.workspace, job.metrics))
         else:
-            outcomes = [Outcome(dialogue) for dialogue in batch]
-        job.write(f"simulated-{number:05}", outcomes)
+            # The stage runs again for each week's new calls, which change none of this.
+            parts = [batch, job.pack, settings, _own_files(job)]
+            job.adopt(name, job.memo(parts, partial(_write, job, batch)))
+
+
+def _own_files(job: Job) -> list[bytes]:
+    subslot = job.params.simulate.subslot
+    names = filter(None, [subslot.transitions, subslot.templates, *subslot.knowledge])
+    return [file.read_bytes() for name in names if (file := job.workspace.root / name).is_file()]
+
+
+def _write(job: Job, batch: list[Seed], folder: Path) -> None:
+    dialogues = (make(seed, job.pack, job.params.simulate) for seed in batch)
+    write_files(pack_outcomes([Outcome(each) for each in dialogues]), folder)

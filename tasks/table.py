@@ -10,6 +10,7 @@ CHECK_SOURCES = "check-sources"
 """The step of `dvc.yaml` that writes the sources' digest to that file. It has no dialogues."""
 PRIVACY_FILES = ("anonymize.deny_file", "anonymize.name_model")
 KNOWLEDGE = "simulate.subslot.knowledge"
+DICTATION_FILES = ("simulate.subslot.transitions", "simulate.subslot.templates", KNOWLEDGE)
 
 STAGES = (
     Stage(
@@ -39,14 +40,10 @@ STAGES = (
     Stage(
         "simulate",
         "Simulate labelled dialogues by rule",
+        after=("clean",),
         params=("simulate", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
-        extra_files=(
-            "simulate.subslot.transitions",
-            "simulate.subslot.templates",
-            KNOWLEDGE,
-            *PRIVACY_FILES,
-        ),
+        extra_files=(*DICTATION_FILES, *PRIVACY_FILES),
         is_entry=True,
     ),
     Stage(
@@ -71,9 +68,9 @@ STAGES = (
         "train",
         "Fine-tune the annotator on the labelled dialogues of the train split",
         after=("screen",),
-        params=("train",),
+        params=("train", "simulate"),
         files=(DOMAIN,),
-        extra_files=("train.backbone",),
+        extra_files=("train.backbone", *DICTATION_FILES),
     ),
     Stage(
         "annotate",

@@ -29,7 +29,9 @@ def make_workspace(root, params=None, domain="airline"):
     for folder in (".turnmill", "reviews"):
         (root / folder).mkdir(parents=True, exist_ok=True)
     (root / ".turnmill/key").write_bytes(KEY)
-    (root / "params.yaml").write_text(yaml.safe_dump(params or {}, allow_unicode=True))
+    # The annotator learns only from what a test gives it, unless the test says otherwise.
+    params = (params or {}) | {"simulate": {"teaching": 0} | (params or {}).get("simulate", {})}
+    (root / "params.yaml").write_text(yaml.safe_dump(params, allow_unicode=True))
     shutil.copyfile(pack_file(domain), root / "domain.yaml")
     for package in (prompts, expectations):
         folder = Path(package.__file__).parent

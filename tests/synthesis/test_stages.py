@@ -86,9 +86,9 @@ def test_without_an_endpoint_the_rules_run_and_the_model_steps_are_skipped(build
     assert not server.requests
 
 
-def test_an_endpoint_alone_generates_and_real_dialogues_are_only_exemplars(build, server, pack):
+def test_real_dialogues_are_only_exemplars(build, server, pack):
     train, test = calls(pack, 8), [talk(*SOUND, "测试集里的话", split="test")]
-    workspace = build(train + test, generate={})
+    workspace = build(train + test, generate={"dialogues": 20})
     generated = kept(workspace, "generate")
     assert len(generated) == len(server.asked("Write")) == len(server.asked("Review")) == 20
     assert {(each.kind, each.split) for each in generated} == {("llm", "train")}

@@ -14,7 +14,7 @@ class StandardizeSettings(Section):
 
 
 class GenerateSettings(Section):
-    dialogues: int = Field(default=20, ge=0)
+    dialogues: int = Field(default=0, ge=0)
     """Accepted dialogues to have the model write, where `llm` names an endpoint."""
     share: float | None = Field(default=None, ge=0, lt=1)
     """Instead of that number: their share of real and generated dialogues together."""

@@ -8,13 +8,8 @@ from turnmill.section import Section
 
 
 class SubslotSettings(Section):
-    dialogues: dict[Literal["phone", "id", "name", "plate"], NonNegativeInt] = {
-        "phone": 11,
-        "id": 8,
-        "name": 15,
-        "plate": 6,
-    }
-    """Dialogues to simulate for each kind of value."""
+    dialogues: dict[Literal["phone", "id", "name", "plate"], NonNegativeInt] = {}
+    """Dialogues to simulate for each kind of value, such as {phone: 50, name: 50}."""
     error_rate: float = Field(default=0.2, ge=0, le=0.6)
     """The share of pieces that speech recognition gets wrong."""
     transitions: str | None = None
