@@ -40,8 +40,8 @@ def run_stage(root: str, stage: str) -> dict[str, Any]:
 
 
 @task(cache_policy=NO_CACHE, retry_condition_fn=_is_passing)
-def push(root: str, until: str | None) -> None:
-    push_release(Path(root), [each.name for each in stages_until(until)])
+def push(root: str) -> None:
+    push_release(Path(root))
 
 
 @flow(name="turnmill-build", persist_result=False)
@@ -67,7 +67,7 @@ def build(
             _run_stages(workspace, stages_until(until), retries)
             # A tag promises that its data can be had, so it comes last.
             if dvc_push:
-                push.with_options(**retries)(root, until)
+                push.with_options(**retries)(root)
             if (commit or tag) and (name := commit_release(workspace.root, tag)):
                 say(f"Tagged {name}")
     except BusyError:

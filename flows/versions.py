@@ -6,7 +6,7 @@ import re
 import subprocess
 import sysconfig
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -71,7 +71,7 @@ def reproduce(root: Path, stage: str, force: bool = False) -> bool:
     os.environ[PARENT_VARIABLE] = str(os.getpid())
     _forget_dead_holders(root / ".dvc" / "tmp" / "rwlock")
     with _dvc(root) as repo:
-        ran = repo.reproduce(_address(root, stage), single_item=True, force=force)
+        ran = repo.reproduce(f"{root / 'dvc.yaml'}:{stage}", single_item=True, force=force)
         # DVC only logs a file that it cannot store, and records it in dvc.lock all the same.
         for out in (out for each in ran for out in each.outs):
             if out.use_cache and out.changed_cache():
@@ -80,10 +80,6 @@ def reproduce(root: Path, stage: str, force: bool = False) -> bool:
                     "Is that disk full? Free some space and build again."
                 )
     return bool(ran)
-
-
-def _address(root: Path, stage: str) -> str:
-    return f"{root / 'dvc.yaml'}:{stage}"
 
 
 def _forget_dead_holders(locks: Path) -> None:
@@ -146,13 +142,10 @@ def require_remote(root: Path) -> None:
             raise TurnmillError(f"The DVC remote needs another package: {error}.") from None
 
 
-def push_release(root: Path, stages: Sequence[str]) -> None:
+def push_release(root: Path) -> None:
+    """DVC passes over what its cache lacks, so every stage must just have been reproduced."""
     try:
         with users_proxies(), _dvc(root) as repo:
             repo.push()
-            # DVC passes over what its cache lacks, with only a warning.
-            absent = repo.status([_address(root, name) for name in stages], cloud=True)
     except (TurnmillError, OSError) as error:
         raise PassingError(f"The push failed. {error}") from None
-    if lacking := sum(state != "deleted" for state in absent.values()):
-        raise PassingError(f"The push failed: the remote lacks {lacking:,} files. Build again.")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 from types import SimpleNamespace
 
@@ -70,7 +71,7 @@ def built(tmp_path_factory):
     (home / "tmp").mkdir()
     root = home / "w"
     output = run(home, "turnmill", "init", "w", "--domain", "airline", "--source", home / "raw")
-    with Server() as server:
+    with Server() as server, socket.create_server(("127.0.0.1", 0)) as proxy:
         configure(
             root,
             llm=server.settings,
@@ -79,7 +80,10 @@ def built(tmp_path_factory):
             generate={"dialogues": 3},
         )
         run(root, "dvc", "remote", "add", "-d", "store", home / "remote")
-        build = run(root, "turnmill", "build", "--tag", "--push", TMPDIR=str(home / "tmp"))
+        # A kind of proxy that Prefect's client cannot use. Nothing here needs it.
+        socks = f"socks5://127.0.0.1:{proxy.getsockname()[1]}"
+        variables = {"TMPDIR": str(home / "tmp"), "all_proxy": socks}
+        build = run(root, "turnmill", "build", "--tag", "--push", **variables)
         yield SimpleNamespace(home=home, root=root, server=server, log=output.stdout + build.stdout)
 
 
@@ -132,9 +136,19 @@ def test_dvc_agrees_and_a_second_build_reruns_nothing(built):
     assert run(built.root, "turnmill", "build").stdout.count("up to date") == len(NAMES)
 
 
+def clone(built, name):
+    run(built.home, "git", "clone", "-q", "w", name)
+    return built.home / name
+
+
+def test_a_tagged_release_can_be_pulled(built):
+    other = clone(built, "pulled")
+    run(other, "dvc", "pull")
+    assert rows(other / "data/release") == rows(built.root / "data/release")
+
+
 def test_dvc_repro_from_the_same_sources_key_and_replies_gives_the_same_lock(built):
-    fresh = built.home / "fresh"
-    run(built.home, "git", "clone", "-q", "w", fresh)
+    fresh = clone(built, "fresh")
     (fresh / "dvc.lock").unlink()
     shutil.copytree(
         built.root / ".turnmill", fresh / ".turnmill", ignore=shutil.ignore_patterns("cache")
@@ -152,9 +166,19 @@ def test_a_prune_setting_reruns_prune_and_what_follows_and_the_old_release_comes
     configure(root, prune={"interjections": False})
     later = [name for name in NAMES[NAMES.index("prune") :] if name != "simulate"]
     assert reruns(run(root, "dvc", "repro").stdout) == later
+    remote = (built.home / "remote").rename(built.home / "unplugged")
+    (built.home / "remote").touch()
+    assert run(root, "turnmill", "build", "--tag", "--push", check=False).returncode == 75
+    assert run(root, "git", "tag").stdout.split() == [tag]
+    (built.home / "remote").unlink()
+    remote.rename(built.home / "remote")
+
     run(root, "turnmill", "build", "--tag")
     assert rows(root / "data/release") != first
     assert "prune.interjections" in run(root, "turnmill", "diff", tag).stdout
+    unpushed = run(root, "git", "tag").stdout.split()[-1]
+    failed = run(clone(built, "behind"), "turnmill", "diff", tag, unpushed, check=False)
+    assert failed.returncode == 1 and unpushed in failed.stdout and "dvc push" in failed.stdout
 
     run(root, "git", "checkout", "-q", tag)
     run(root, "dvc", "checkout")

@@ -53,6 +53,14 @@ def test_a_prefect_server_that_is_down(root):
     assert done.returncode == 75 and url in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("options", "cause"), [(["--push"], "dvc remote add"), (["--tag", "--until", "prune"], "whole")]
+)
+def test_what_would_fail_at_the_end_is_refused_at_the_start(root, options, cause):
+    assert cause in refusal(root, "build", *options)
+    assert not (root / "data").exists()
+
+
 def test_a_second_build_at_once(root):
     with building(Workspace(root)):
         assert "Another build is running" in refusal(root, "build")

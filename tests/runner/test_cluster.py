@@ -1,5 +1,6 @@
 import json
 import shutil
+import time
 from random import Random
 
 import pytest
@@ -13,6 +14,9 @@ from turnmill.runner import cluster
 from turnmill.tasks import intake
 from turnmill.tasks.runner import run_stage
 from turnmill.tasks.table import stages_until
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+ALONE = ["--nthreads", 1, "--no-nanny"]
 
 
 def write_calls(folder, files=12, calls=15):
@@ -41,10 +45,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_build(tmp_path,
         run_stage(local, stage.name)
 
     port, log = free_port(), tmp_path / "dask.log"
-    address, loopback = f"tcp://127.0.0.1:{port}", ["--host", "127.0.0.1", "--no-dashboard"]
-    loopback += ["--dashboard-address", "127.0.0.1:0"]
-    worker = ["worker", address, *loopback, "--nthreads", 1, "--no-nanny"]
-    commands = [["scheduler", "--port", port, *loopback], [*worker, "--resources", "GPU=1"], worker]
+    address = f"tcp://127.0.0.1:{port}"
+    worker = ["worker", address, *LOOPBACK, *ALONE]
+    commands = [["scheduler", "--port", port, *LOOPBACK], [*worker, "--resources", "GPU=1"], worker]
     processes = [start(tmp_path, "dask", *c, log=log, TMPDIR=str(tmp_path)) for c in commands]
     try:
         wait_for(lambda: log.read_text().count("Registered to") == 2)
@@ -77,3 +80,24 @@ def test_a_scheduler_that_does_not_answer_is_a_passing_fault(monkeypatch):
     pool = cluster.dask_pool(f"tcp://127.0.0.1:{free_port()}", gpu=False)
     with pytest.raises(PassingError, match="No Dask scheduler"), pool:
         pass
+
+
+@pytest.mark.parametrize(("lost", "cause"), [(0, "scheduler was lost"), (1, "No Dask worker")])
+def test_losing_the_scheduler_or_the_last_worker_is_a_passing_fault(
+    tmp_path, monkeypatch, lost, cause
+):
+    port, log = free_port(), tmp_path / "dask.log"
+    address = f"tcp://127.0.0.1:{port}"
+    commands = [["scheduler", "--port", port, *LOOPBACK], ["worker", address, *LOOPBACK, *ALONE]]
+    processes = [start(tmp_path, "dask", *c, log=log, TMPDIR=str(tmp_path)) for c in commands]
+    try:
+        wait_for(lambda: "Registered to" in log.read_text())
+        with pytest.raises(PassingError, match=cause), cluster.dask_pool(address, False) as pool:
+            assert pool[0].submit(abs, -1).result() == 1
+            task = pool[0].submit(time.sleep, 600)
+            monkeypatch.setattr(cluster, "RETURN_SECONDS", 1)
+            processes[lost].kill()
+            task.result()
+    finally:
+        for process in processes:
+            stop(process)

@@ -1,6 +1,7 @@
 """One version of a workspace's files: those on disk, or those of a git revision."""
 
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import IO, Any
@@ -18,6 +19,7 @@ from turnmill.quality.gate.drift import PROFILE_FILE, decode_snapshot
 from turnmill.release.files import INDEX_FILE
 
 RELEASE = "data/release"
+ADVICE = "Where it was built, run `dvc push --all-tags`; then here, `dvc fetch --all-tags`."
 
 
 @dataclass(frozen=True)
@@ -30,24 +32,39 @@ class Version:
     def _path(self, path: str) -> str:
         return (self.root / path).as_posix()
 
+    @contextmanager
+    def _fetching(self) -> Iterator[None]:
+        """Each kind of remote has errors of its own."""
+        try:
+            yield
+        except FileNotFoundError:
+            raise
+        except Exception as error:
+            raise TurnmillError(f"Cannot read the data of {self.name}: {error}. {ADVICE}") from None
+
+    def _open(self, path: str) -> IO[bytes]:
+        with self._fetching():
+            file: IO[bytes] = self.files.open(self._path(path), "rb")
+        return file
+
     def open(self, path: str) -> IO[bytes]:
         try:
-            file: IO[bytes] = self.files.open(self._path(path), "rb")
+            return self._open(path)
         except FileNotFoundError:
-            raise TurnmillError(f"{self.name} lacks {path}. Try `dvc fetch --all-tags`.") from None
-        return file
+            raise TurnmillError(f"{self.name} lacks {path}. {ADVICE}") from None
 
     def read(self, path: str) -> bytes | None:
         try:
-            with self.open(path) as file:
+            with self._open(path) as file:
                 return file.read()
-        except TurnmillError:
+        except FileNotFoundError:
             return None
 
     def under(self, folder: str) -> list[str]:
         """The files in a folder and below it; none if it is absent."""
         try:
-            found = self.files.find(self._path(folder))
+            with self._fetching():
+                found = self.files.find(self._path(folder))
         except FileNotFoundError:
             return []
         return sorted(PurePath(each).relative_to(self.root).as_posix() for each in found)

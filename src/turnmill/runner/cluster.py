@@ -15,6 +15,8 @@ from turnmill.errors import PassingError, TurnmillError
 from turnmill.runner.cache import Cache
 
 CONNECT_SECONDS = 30
+# How long a cluster may be without workers, as while Dask restarts one.
+RETURN_SECONDS = 60
 POLL_SECONDS = 2
 LOST = "The Dask scheduler was lost. Build again to resume."
 
@@ -103,8 +105,7 @@ class _Cluster(Executor):
         return _Task(self, self.client.submit(fn, *args, **kwargs, pure=False, resources=needs))
 
     def wait_for(self, task: Any) -> Any:
-        """A worker that was lost has a while to come back, as one that Dask restarts does."""
-        deadline = time.monotonic() + CONNECT_SECONDS
+        deadline = time.monotonic() + RETURN_SECONDS
         while True:
             try:
                 return task.result(timeout=POLL_SECONDS)
@@ -114,7 +115,7 @@ class _Cluster(Executor):
                 if task.status == "error":
                     raise
             if self._has_worker():
-                deadline = time.monotonic() + CONNECT_SECONDS
+                deadline = time.monotonic() + RETURN_SECONDS
             elif time.monotonic() > deadline:
                 raise PassingError("No Dask worker is left. Start one, and build again to resume.")
 
