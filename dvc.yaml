@@ -80,6 +80,7 @@ stages:
     desc: Simulate labelled dialogues by rule
     cmd: turnmill run simulate
     deps:
+    - data/clean
     - .turnmill/key
     - domain.yaml
     - prompts
@@ -90,8 +91,7 @@ stages:
     - code.yaml:
       - simulate
     outs:
-    - data/simulate:
-        persist: true
+    - data/simulate
     metrics:
     - metrics/simulate.json:
         cache: false
@@ -145,6 +145,7 @@ stages:
     - domain.yaml
     params:
     - train
+    - simulate
     - code.yaml:
       - train
     outs:

@@ -78,8 +78,10 @@ standardize:
   seed_labels: 0
 
 simulate:
-  # Labelled dialogues to simulate from the domain pack's script.
+  # Dialogues for the corpus from the domain pack's script. 0 switches off `subslot`'s too.
   dialogues: 200
+  # If the corpus gets none, the annotator learns from this many, which are never released.
+  teaching: 200
   # The share of them in which the user gives a name or number in pieces.
   dictation: 0.25
   # The share of simulated dialogues whose user turns the endpoint's model rewords.
@@ -88,7 +90,7 @@ simulate:
   seed: 0
   # Dialogues that only collect one value.
   subslot:
-    # Dialogues to simulate for each kind of value.
+    # Dialogues to simulate for each kind of value, such as {phone: 50, name: 50}.
     dialogues: {phone: 11, id: 8, name: 15, plate: 6}
     # The share of pieces that speech recognition gets wrong.
     error_rate: 0.2
@@ -205,7 +207,7 @@ review:
   limit: 500
 
 run:
-  # Local worker processes. By default, one for each core.
+  # Local worker processes. By default, one for each core that this process may use.
   workers: null
   # The address of a Dask scheduler, such as tcp://10.0.0.5:8786, to use instead.
   dask_scheduler: null
