@@ -10,6 +10,7 @@ from turnmill.synthesis.generate.generation import Generation
 from turnmill.synthesis.generate.plans import SAMPLE
 from turnmill.synthesis.generate.trace import write_trace
 from turnmill.synthesis.sample import train_sample
+from turnmill.tasks.corpus_language import corpus_language
 
 SHARD_DIALOGUES = 2000
 
@@ -22,7 +23,8 @@ def run(job: Job) -> None:
         job.skipped = "no dialogues asked for"
         return
     real = train_sample(job.inputs(), SAMPLE)
-    with open_context(job.workspace, job.stage) as context:
+    language = corpus_language(job.inputs(), job.pack.language)
+    with open_context(job.workspace, job.stage, language) as context:
         generation = Generation(context, real, target)
         for number, batch in enumerate(batched(generation.results(), SHARD_DIALOGUES)):
             outcomes, rows = zip(*batch, strict=True)

@@ -8,6 +8,7 @@ from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.records import layer
 from turnmill.corpus.shards import stream
 from turnmill.flows.scaffold import create_workspace, sample_params
+from turnmill.language.text import language_of
 from turnmill.settings import Params
 from turnmill.tasks.corpus_language import corpus_language
 from turnmill.tasks.runner import run_stage
@@ -66,6 +67,17 @@ def test_naming_an_endpoint_generates_nothing(tmp_path):
         plant(workspace, "standardize", calls(CHINESE))
         assert run_stage(workspace, "generate").counts.received == 0
         assert not server.requests
+
+
+@pytest.mark.parametrize(("texts", "language"), [(CHINESE, "zh"), (ENGLISH, "en")])
+def test_the_model_writes_in_the_corpuss_language_whatever_the_packs(tmp_path, texts, language):
+    with Server() as server:
+        params = {"llm": server.settings, "generate": {"dialogues": 2}}
+        workspace = make_workspace(tmp_path, params, "generic")
+        plant(workspace, "standardize", calls(texts))
+        run_stage(workspace, "generate")
+    written = [each.turns[0].text for each in stream(workspace.shards("generate"))]
+    assert list(map(language_of, written)) == [language] * 2
 
 
 def test_the_annotator_learns_from_simulated_dialogues_that_are_not_released(tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from shutil import which
 
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.runner.pools import cores
+from turnmill.runner.cores import cores
 
 MOST_WORKERS = 12
 WORKING_MB = 3000

@@ -45,12 +45,14 @@ class ModelContext:
 
 
 @contextmanager
-def open_context(workspace: Workspace, title: str) -> Iterator[ModelContext]:
-    templates = Templates(workspace.pack, workspace.root / "prompts")
+def open_context(workspace: Workspace, title: str, language: str = "") -> Iterator[ModelContext]:
+    """The model writes in `language`, by default the pack's."""
+    pack = workspace.pack.model_copy(update={"language": language or workspace.pack.language})
+    templates = Templates(pack, workspace.root / "prompts")
     with Client.of(workspace, title) as client:
         yield ModelContext(
             params=workspace.params,
-            pack=workspace.pack,
+            pack=pack,
             templates=templates,
             client=client,
             anonymizer=anonymizer_of(workspace),
