@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from turnmill.batching import batched
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Label, Origin, Turn, layer
 from turnmill.domains.pack import Pack, load_pack
@@ -90,14 +90,10 @@ def _kept(outcomes: Iterable[Outcome], report: OnReject) -> Iterator[Dialogue]:
             report(outcome)
 
 
-def _batches(dialogues: Iterable[Dialogue]) -> Iterator[list[Dialogue]]:
-    remaining = iter(dialogues)
-    while batch := list(islice(remaining, BATCH_DIALOGUES)):
-        yield batch
-
-
 def _in_batches(work: Callable[[list[Dialogue]], Iterable[Outcome]]) -> Step:
-    return lambda dialogues: (each for batch in _batches(dialogues) for each in work(batch))
+    return lambda dialogues: (
+        each for batch in batched(dialogues, BATCH_DIALOGUES) for each in work(batch)
+    )
 
 
 def _step(
@@ -135,5 +131,6 @@ def _step(
         raise TurnmillError("The annotate step needs --model DIR, a folder from `turnmill train`.")
     folder = Path(model)
     return lambda dialogues: map(
-        Outcome, annotate_all(_batches(dialogues), folder, params.annotate, pack, knowledge)
+        Outcome,
+        annotate_all(batched(dialogues, BATCH_DIALOGUES), folder, params.annotate, pack, knowledge),
     )

@@ -1,12 +1,12 @@
 """Removing redundant turns: repetitions, echoes and interjections (MobileCS, section 5.2)."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
+from turnmill.batching import batched
 from turnmill.cleaning.columns import BATCH, Columns, matches, pack_patch
 from turnmill.cleaning.lexicon import any_of
 from turnmill.cleaning.prune.redundancy import (
@@ -159,8 +159,7 @@ def _pruned(table: pa.Table, settings: PruneSettings) -> dict[int, Outcome]:
 
 def prune(dialogues: Iterable[Dialogue], settings: PruneSettings) -> Iterator[Outcome]:
     """An outcome for each dialogue, in order. None is rejected."""
-    remaining = iter(dialogues)
-    while batch := list(islice(remaining, BATCH)):
+    for batch in batched(dialogues, BATCH):
         pruned = _pruned(to_table(batch), settings)
         yield from (pruned.get(row) or Outcome(each) for row, each in enumerate(batch))
 
