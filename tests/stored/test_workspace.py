@@ -72,7 +72,7 @@ def test_reviews_still_apply(workspace):
 def test_a_cached_reply_is_not_paid_for_again_and_the_spending_is_remembered(workspace):
     with (
         Server() as server,
-        Client(LlmSettings(**server.settings), workspace.private / "replies") as client,
+        Client(LlmSettings(**server.settings), workspace.reply_cache) as client,
     ):
         [reply] = client.ask([Request(Prompt("Answer.", "你好"), str)])
     assert (reply.value, server.requests) == ("存下的回答", [])

@@ -19,7 +19,6 @@ from turnmill.llm.store import Store
 
 if TYPE_CHECKING:
     from turnmill.llm.session import Session
-    from turnmill.workspace import Workspace
 
 NO_ENDPOINT = "no endpoint in llm.base_url"
 
@@ -38,10 +37,6 @@ class Client:
         self._loop = asyncio.Runner()
         self.budget = Budget(settings, self._store.spending())
         self._spent_before = self.budget.spent
-
-    @classmethod
-    def of(cls, workspace: "Workspace", title: str) -> Self:
-        return cls(workspace.params.llm, workspace.private / "replies", title)
 
     def __enter__(self) -> Self:
         return self
