@@ -11,7 +11,12 @@ from turnmill.annotator.decisions import Answered, TurnSpan, teacher_force
 from turnmill.annotator.decoding.clauses import clause_oracle, split_turns
 from turnmill.annotator.decoding.intents import intent_categories
 from turnmill.annotator.decoding.linking import link, link_oracle
-from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS
+from turnmill.annotator.layers import (
+    CATEGORY_LAYERS,
+    CLAUSE_LAYERS,
+    MULTI_LABEL_LAYERS,
+    SPAN_LAYERS,
+)
 from turnmill.annotator.model.label_schema import Category, LabelSchema, Task
 from turnmill.annotator.state.confusable_slots import find_confusable, find_shared_values
 from turnmill.annotator.state.tracking import follow_state
@@ -83,11 +88,11 @@ def _turn_targets(
             category = next(map(Category.of, layer(turn, name)), Category())
             category = usual.get((category.name, category.value), category)
             yield Task(name, "one", turn.speaker), [Target(category)]
-    # Most dimensions apply to few turns, so that each must be free to stay unset.
-    if is_labelled(turn, "control"):
-        controls = [Target(Category.of(each)) for each in layer(turn, "control")]
-        yield Task("control", "many", turn.speaker), controls
-    for name in ("act", *LINKED_LAYERS):
+    for name in MULTI_LABEL_LAYERS:
+        if is_labelled(turn, name):
+            categories = map(Category.of, layer(turn, name))
+            yield Task(name, "many", turn.speaker), list(map(Target, categories))
+    for name in ("act", *SPAN_LAYERS):
         if is_labelled(turn, name):
             places = [
                 (each, locate(each, turn.text) if each.end or name not in spanned else None)
@@ -126,7 +131,7 @@ def _targets(
             targets[Task("slot", "spans", ANY)][index] = spans
             targets[Task("slot", "many", turn.speaker)][index] = implied
     # Entities are labelled for a whole dialogue, so its other turns have none.
-    for name in LINKED_LAYERS:
+    for name in MULTI_LABEL_LAYERS, SPAN_LAYERS:
         if (task := Task(name, "spans", ANY)) in targets:
             for index in range(len(turns)):
                 targets[task].setdefault(index, [])

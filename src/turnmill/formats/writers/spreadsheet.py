@@ -7,10 +7,11 @@ from typing import IO, Any
 
 import xlsxwriter
 
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
 
 SHEET_ROWS = 1_048_576
-LAYERS = ("stage", "act", "intent", "anomaly", "state", "entity", "triple", "collected")
+LAYERS = layers_with(column=True)
 WIDTHS = {"dialogue_id": 24, "split": 11, "kind": 10, "turn": 6, "speaker": 9, "text": 70}
 
 
