@@ -1,3 +1,6 @@
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -62,3 +65,16 @@ def test_the_docs_describe_each_layer_as_it_is_declared():
         [name, place(each), "many" if each.many else "one", each.form, each.description]
         for name, each in LAYERS.items()
     ]
+
+
+def test_a_row_in_the_table_is_all_that_a_new_layer_needs(tmp_path):
+    command = [sys.executable, "-m", "tests.corpus.new_layers", tmp_path]
+    output = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    assert json.loads(output) == {
+        "cells": [
+            ["手机客服，请讲", "", "", ""],
+            ["这个手机很好用", "calm", "quality", "device: 手机"],
+        ],
+        "editable": ["emotion", "theme", "product"],
+        "allowed": ["calm", "angry"],
+    }

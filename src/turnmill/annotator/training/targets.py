@@ -30,6 +30,7 @@ from turnmill.annotator.training.alignment import (
 )
 from turnmill.annotator.training.state_oracle import state_oracle
 from turnmill.annotator.wording import word_edges
+from turnmill.corpus.layers import LAYERS
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Turn, is_labelled, layer
 
 FEWEST_DIALOGUES = 3
@@ -99,7 +100,7 @@ def _turn_targets(
                 for each in layer(turn, name)
             ]
             spans = [Target(Category.of(each, False), *place) for each, place in places if place]
-            yield Task(name, "spans", ANY), spans
+            yield Task(name, "spans", ANY if LAYERS[name].speaker == "any" else turn.speaker), spans
             if name == "act":
                 whole = [Target(Category.of(each)) for each, place in places if not place]
                 yield Task(name, "many", turn.speaker), whole
