@@ -150,7 +150,7 @@ BAD_LINES = {
     "no turns": ('{"id": "x", "turns": []}', "empty"),
     "turns of numbers": ('{"id": "x", "turns": [1, 2]}', "malformed"),
     "UTF-16 offsets": (spanned(4, 6), "bad_span"),
-    "long turn": (long(1, 10_001), "too_long"),
+    "long turn": (long(1, 100_001), "too_long"),
     "many turns": (long(2001, 1), "too_long"),
     "long dialogue": (long(11, 10_000), "too_long"),
     "long line": (long(1, 3_000_000), "too_long"),

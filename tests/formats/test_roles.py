@@ -1,6 +1,7 @@
 import pytest
 
-from turnmill.formats.roles import assign_roles, read_label
+from turnmill.formats.roles import assign_roles
+from turnmill.formats.speakers import read_label
 
 
 @pytest.mark.parametrize(

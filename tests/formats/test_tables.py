@@ -153,7 +153,7 @@ def test_parquet_times(tmp_path):
         (b"#N/A,user,no id", "no_id"),
         ("a,,没有角色".encode(), "no_speakers"),
         ("a,客户,坏".encode()[:-1], "bad_encoding"),
-        (b"a,user," + b"x" * 10_001, "too_long"),
+        (b"a,user," + b"x" * 100_001, "too_long"),
         (b"a,user," + b"x" * 200_000, "too_long"),
     ],
     ids=count(),

@@ -4,10 +4,24 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turnmill.corpus.records import Kind, Note, Speaker, Split
+from turnmill.corpus.records import Kind, Note, Split
 
 # A note with a name from a speaker label or a column. The anonymizer uses it and removes it.
 SPEAKER_NAME = "speaker_name"
+# A note with the reason for one removal. `read.py` turns it into a row of the ledger.
+REMOVED = "\0removed"
+REMOVALS = ("private_note", "event", "dropped_role", "quoted_mail", "signature", "macro")
+# In place of a speaker's label, a reader gives `MARK` and one of these reasons, or `DOUBT`.
+MARK = "\0"
+EVENT = MARK + "event"
+DOUBT = MARK + "doubt"
+# Between the parts of a label that a source gives in several columns. See `speakers.full_label`.
+PART = "\x1f"
+
+Role = Literal["user", "system", "drop"]
+Segment = tuple[str, str]
+"""A speaker's label and a text."""
+
 BAD_BYTES = "some bytes do not fit the file's encoding: set the source's `encoding`"
 
 
@@ -41,9 +55,11 @@ class Call(Struct, frozen=True, tag=True):
 
     row: int
     id: str
-    segments: list[tuple[str, str]]
+    segments: list[Segment]
     date: str | None = None
     notes: tuple[Note, ...] = ()
+    fields: tuple[Note, ...] = ()
+    """The values, in order, of the columns that `keep`, `labels` and `where` name."""
 
 
 Item = Record | Call | Unreadable
@@ -55,9 +71,16 @@ class Options(Struct, frozen=True):
     kind: Kind = "real"
     format: str = "auto"
     columns: dict[str, str] = {}
-    roles: dict[str, Speaker] = {}
+    roles: dict[str, Role] = {}
     keep: tuple[str, ...] = ()
     split: Split | None = None
+    layout: str = ""
+    """The source's own layout, as JSON."""
+    labels: dict[str, str] = {}
+    where: str = ""
+    fields: dict[str, str] = {}
+    """Each column that `keep`, `labels` or `where` names, with that setting's name."""
+    verbatim: bool = False
 
 
 class Piece(Struct, frozen=True):

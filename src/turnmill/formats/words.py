@@ -1,21 +1,21 @@
-"""The word lists in `data/`, and finding which header or key holds what."""
+"""The readers' word lists, and finding which header or key holds what.
+
+The lists are `columns.yaml`, `speakers.yaml` and `messages.yaml` in each language's `data` folder.
+"""
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
 
-from turnmill.section import read_yaml
+from turnmill.language.lexicon import LANGUAGES, group, word_lists
+
+# In the order in which they claim a column.
+KINDS = ("text", "speaker", "id", "time", "order", "date", "person", "channel", "to", "reply to")
 
 _UNCOUNTED = re.compile(r"[\s_\-.*:#\u200b-\u200f\ufeff]+")
-_REMARK = re.compile(r"(?<=.)\([^()]*\)$")  # 时间(秒)
-
-
-@cache
-def data(name: str) -> Any:
-    return read_yaml(Path(__file__).parent / "data" / f"{name}.yaml")
+_REMARK = re.compile(r"(?<=.)\([^()]*\)$|\?$")  # Time (UTC), Public?
+_NEVER = "(?!)"
 
 
 @lru_cache(maxsize=4096)
@@ -24,13 +24,38 @@ def fold(word: str) -> str:
     return _UNCOUNTED.sub("", unicodedata.normalize("NFKC", word)).casefold()
 
 
+def _ranked(words: Iterable[str]) -> dict[str, int]:
+    return {word: place for place, word in enumerate(dict.fromkeys(map(fold, words)))}
+
+
 @cache
-def listed(*path: str) -> dict[str, int]:
-    """One list of `words.yaml`: each folded word and its place."""
-    words = data("words")
-    for key in path:
-        words = words[key]
-    return {fold(word): place for place, word in reversed(list(enumerate(words)))}
+def listed(name: str) -> dict[str, int]:
+    """One list of `columns.yaml`, or all ranks of one: each folded word and its place."""
+    # Which language's header wins decides stored ids, so this order must stay.
+    languages = [word_lists("columns", code) for code in reversed(LANGUAGES)]
+    ranks = [name, *(f"{name}.{rank}" for rank in sorted(group(word_lists("columns"), name)))]
+    return _ranked(word for rank in ranks for lists in languages for word in lists.get(rank, ()))
+
+
+@cache
+def speaker_words(name: str) -> dict[str, int]:
+    """One list of `speakers.yaml`, folded."""
+    return _ranked(word_lists("speakers").get(name, ()))
+
+
+def either(name: str) -> str:
+    """A pattern for one list of `messages.yaml`."""
+    return f"(?:{'|'.join(word_lists('messages').get(name, ())) or _NEVER})"
+
+
+@cache
+def pattern(name: str, form: str = "{}") -> re.Pattern[str]:
+    return re.compile(form.replace("{}", either(name)), re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def header_word(cell: str) -> str:
+    return _REMARK.sub("", fold(cell))
 
 
 def find_columns(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
@@ -38,13 +63,13 @@ def find_columns(header: Sequence[str], named: Mapping[str, str]) -> dict[str, i
     return _find_columns(tuple(header), tuple(named.items()))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _find_columns(header: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> dict[str, int]:
     cells = [fold(cell) for cell in header]
     found = {kind: cells.index(fold(name)) for kind, name in named if name and fold(name) in cells}
-    cells = [_REMARK.sub("", cell) for cell in cells]
-    for kind in ("text", "speaker", "id", "time", "order", "date"):
-        words = listed("columns", kind)
+    cells = [header_word(cell) for cell in header]
+    for kind in KINDS:
+        words = listed(kind)
         free = [i for i, cell in enumerate(cells) if cell in words and i not in found.values()]
         if free and kind not in dict(named):
             found[kind] = min(free, key=lambda place: words[cells[place]])

@@ -9,6 +9,7 @@ from turnmill.errors import TurnmillError
 from turnmill.formats import limits
 from turnmill.formats.chunks import Options
 from turnmill.formats.registry import is_turn, shape_of
+from turnmill.formats.words import fold, listed
 
 # Python's own decoder also takes NaN and raw control characters, which other programs write.
 DECODER = json.JSONDecoder(strict=False)
@@ -110,7 +111,9 @@ def _unwrap(key: str, value: Any, options: Options, alone: bool = False) -> Iter
         by_id = any(shape_of(value[name], options) for name in holders)
         for name, member in value.items():
             if name in holders or (by_id and isinstance(member, dict)):
-                yield from _unwrap(name, member, options, alone and len(holders) == 1)
+                # "data" and "Result" are no ids.
+                own = f"[{name}]" if fold(name) in listed("wrappers") else name
+                yield from _unwrap(own, member, options, alone and len(holders) == 1)
     else:
         # The name of a list is no record's id, but it can be their split.
         for member in value:

@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from turnmill.errors import TurnmillError
 from turnmill.formats.chunks import Item, Options, Unreadable
-from turnmill.formats.header import Row, find_layout
+from turnmill.formats.header import Row, find_header
 from turnmill.formats.readers.tables import read_table
 from turnmill.formats.words import as_text
 
@@ -32,7 +32,7 @@ def read_workbook(
             rows = partial(_rows, sheet)
             # The first table goes by the file's name, so adding a sheet changes no id.
             part = f"{file}/{name}"
-            if sheet.height and find_layout(rows(), options):
+            if sheet.height and find_header(rows(), options):
                 yield (part := part if found else file), read_table(part, rows, options)
                 found += 1
             elif sheet.height:

@@ -17,8 +17,8 @@ from turnmill.corpus.records import (
     notes,
 )
 from turnmill.formats.readers.lines import split_transcript
-from turnmill.formats.roles import read_label
 from turnmill.formats.spans import given, or_blank
+from turnmill.formats.speakers import read_label
 from turnmill.formats.words import as_text
 
 if TYPE_CHECKING:

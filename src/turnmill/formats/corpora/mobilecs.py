@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from turnmill.corpus.records import Dialogue, Label, Speaker, Turn, layer, note
 from turnmill.domains.knowledge import local_kb, user_goal
 from turnmill.formats.chunks import Call
-from turnmill.formats.roles import from_call, read_label
+from turnmill.formats.roles import from_call
 from turnmill.formats.spans import given, or_blank
+from turnmill.formats.speakers import read_label
 from turnmill.formats.words import as_text
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def read(record: Json) -> Dialogue:
         (pair, place, key) for pair in pairs for place, key in enumerate(_speakers(pair), start=1)
     ]
     call = Call(0, as_text(record.get("id")), [(key, pair[key]) for pair, _, key in places])
-    dialogue = from_call(call, _labelled_roles(pairs))
+    dialogue = from_call(call, _labelled_roles(pairs), trusted=True)
     turns = (
         replace(turn, labels=tuple(_labels(pair, place, turn)))
         for turn, (pair, place, _) in zip(dialogue.turns, places, strict=True)

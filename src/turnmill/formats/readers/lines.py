@@ -6,27 +6,66 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from turnmill.corpus.records import Speaker
-from turnmill.formats.roles import read_label, role_of
-from turnmill.formats.words import fold, listed
+from turnmill.formats.chunks import DOUBT, EVENT, Role, Segment
+from turnmill.formats.speakers import read_label, role_of
+from turnmill.formats.times import HALF_DAY
+from turnmill.formats.trimming import LONGEST_LINE
+from turnmill.formats.words import either, fold, listed, pattern
+from turnmill.language.lexicon import word_lists
+from turnmill.language.text import is_han
 
-_DATE = r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?(?:[-/.]\d{2,4})?)"
-_CLOCK = r"(?:[上下]午 ?)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm]\b)?(?:Z|[+-]\d\d:\d\d)?"
-_TIME = rf"[\[(（【]?(?:{_DATE}[ T,]{{0,2}})?{_CLOCK}(?: ?(?:-+>?|~) ?{_CLOCK})?[\])）】]?"
-_LABEL = r"[^\s:：，。？！,?!；;][^:：，。？！,?!；;]{0,39}?"
-_STAMP = re.compile(rf"(?:\d{{1,4}}[.、)] ?(?=\D))?(?:({_TIME})[\s\-|]*)?")
-# 客服：您好   客服(10:00:01)：您好   客服 2024-05-01 10:00:01   【客服】您好
-_TIMED = re.compile(rf"({_LABEL})\s*({_TIME})\s*(?:(?:：|(?<=\D):|:(?!\d\d))\s*(.*)|$)")
-_SAID = re.compile(rf"({_LABEL})\s*[:：](?!//)\s*(.*)")
-_BRACKETED = re.compile(r"[\[【<]([^\]】>]{1,40})[\]】>]\s*[:：]?\s*(.*)")
-# 客服：您好。客户：查话费   [客服]您好[客户]查话费
-_ROLE = (
-    r"(?:客服|坐席|座席|客户|用户|访客|系统|机器人|agent|customer|user"
-    r"|(?:说话人|speaker|spk)[ _]?\d\d?)"
+LONGEST_NAME = 4
+"""In words, or in Chinese characters."""
+SHORTEST_SURE_TIME = 8
+
+_NAMED_MONTH = rf"(?:{either('months')}\.? \d\d?|\d\d? {either('months')}\.?)(?:,? \d{{4}})?"
+_DATE = (
+    rf"(?:{either('weekdays')},? )?(?:\d{{4}}(?:[-/.]|{either('year')})\d\d?(?:[-/.]|{either('month')})"
+    rf"\d\d?{either('day')}?|\d\d?[-/.]\d\d?(?:[-/.]\d{{2,4}})?|{_NAMED_MONTH})(?: {either('weekdays')})?"
 )
+_CLOCK = (
+    rf"(?:{HALF_DAY} ?)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{{1,9}})?(?:\s?{HALF_DAY}(?![a-z]))?"
+    r"(?:Z|[+-]\d\d:\d\d| (?:UTC|GMT|[ECMP][SD]T)\b)?"
+)
+# ( 1m 12s )   [0.6s]   [0.60s -> 2.50s]   [12.5 - 14.0]
+_SECONDS = r"(?:(?:\d{1,6}(?:\.\d{1,3})?(?:ms|[hms]) ?){1,3}|\d{1,6}\.\d{1,3} ?)"
+_ELAPSED = rf"[\[(] ?{_SECONDS}(?:(?:-+>?|~|,) ?{_SECONDS})?[\])]"
+_TIME = (
+    rf"(?:[\[(（【]? ?(?:{_DATE}(?:[ T,]{{0,2}}| - |,? at ))?{_CLOCK}(?: ?(?:-+>?|~) ?{_CLOCK})?"
+    rf"(?: ?[\])）】])?|{_ELAPSED})"
+)
+_LABEL = r"(?:(?-i:[A-Z][\w'-]{1,20}, (?=[A-Z]))?[^\s:：，。？！,?!；;][^:：，。？！,?!；;]{0,39}?)"
+_COLON = r"(?:：|(?<=\D):|:(?!\d\d))"
+
+
+def _compile(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_STAMP = _compile(rf"(?:\d{{1,4}}[.、)] ?(?=\D))?(?:({_TIME})[\s\-–|]{{0,8}})?")
+# 客服：您好   客服(10:00:01)：您好   客服 2024-05-01 10:00:01   【客服】您好
+_TIMED = _compile(
+    rf"({_LABEL}(?:[:：]\w{{1,12}}?)?)(\s{{0,8}})({_TIME})\s{{0,8}}(?:{_COLON}\s*(.*)|$)"
+)
+_SAID = _compile(rf"({_LABEL})\s{{0,8}}[:：](?!//)\s*(.*)")
+_BRACKETED = re.compile(r"[\[【<]([^\]】>]{1,40})[\]】>]\s*[:：]?\s*(.*)")
+_BARE = re.compile(rf"{_LABEL}(?:<[^<>]{{1,60}}>)?")
+_CLERK = re.compile(r"(\w{1,12})[:：]\s*(.*)")
+# Tencent's recognizer: [0:0.020,0:2.380,1]  您好
+_RANGE = re.compile(r"(\[\d+:[\d.]+,\d+:[\d.]+),(\d)\]\s*(.*)")
+_HAS_TIME = re.compile(r"\d(?::\d\d|[hms.])")
+_HAS_DATE = _compile(rf"{_DATE}[ T,]")
+# 客服：您好。客户：查话费   [客服]您好[客户]查话费
+_ROLE = f"(?:{'|'.join(word_lists('speakers')['inline'])})"
 _NEXT = rf"(?={_ROLE}[:：]|[\[【]{_ROLE}[\]】])"
-_AFTER_PAUSE = re.compile(rf"(?<=[\s。？！?!.；;|，,])(?:{_NEXT}|(?=[AB][:：]))", re.IGNORECASE)
-_ANYWHERE = re.compile(rf"(?<=.){_NEXT}", re.IGNORECASE)
+_AFTER_PAUSE = _compile(rf"(?<=[\s。？！?!.；;|，,])(?:{_NEXT}|(?=[AB][:：]))")
+_ANYWHERE = _compile(rf"(?<=.){_NEXT}")
+_BEFORE_STAMP = _compile(rf"(?<=\s)(?=[\[(](?=[ \d]){_TIME} ?{_LABEL}[:：])")
+_HTML_BREAK = _compile(r"<br ?/?>|</?(?:p|div)(?: [^<>]{0,200})?>")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
+_PERSON = re.compile(r"[A-ZÀ-Þ][^\W\d_]*[.,]?(?:[ '-][A-ZÀ-Þ][^\W\d_]*\.?){1,3}")
+
+Roles = Mapping[str, Role]
 
 
 class Line(NamedTuple):
@@ -40,13 +79,57 @@ class Line(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def is_field(label: str) -> bool:
-    words = re.findall("[a-z]+", label.lower())
+    if read_label(label).removal:
+        return False
     if label.isascii():
+        words = re.findall("[a-z]+", label.lower())
         return bool(words) and words[-1] in listed("fields")
-    return fold(label).endswith(tuple(listed("fields"))) and not re.search(r"\d号", label)
+    return fold(label).endswith(tuple(listed("fields"))) and not re.search(r"\d[^\W\da-z]$", label)
+
+
+def tidy(line: str) -> str:
+    """Without a terminal's colours, and the marks that messengers put in front."""
+    return (_COLOUR.sub("", line) if "\x1b" in line else line).lstrip("\ufeff\u200e\u200f").strip()
+
+
+@lru_cache(maxsize=4096)
+def _is_role_word(label: str) -> bool:
+    return label.isalpha() and bool(role_of(label)) and not is_field(label)
+
+
+def _label_then_time(whole: str, rest: str) -> Line | None:
+    found = _TIMED.match(rest) if _HAS_TIME.search(rest, 0, 100) else None
+    if not found:
+        return None
+    label, space, time, text = found.groups("")
+    first, colon, _ = label.replace("：", ":").partition(":")
+    if colon and not (
+        read_label(first).firm or (text and time[-1] in ")）" and not role_of(first))
+    ):
+        return None
+    set_apart = len(space) > 1 or space == "\t" or time[-1] in ")）]】" or _PERSON.fullmatch(label)
+    sure = _is_speaker(label, {}) or len(time) >= SHORTEST_SURE_TIME or set_apart
+    return Line(whole, label, text, time.strip()) if sure else None
+
+
+def _label_then_colon(whole: str, rest: str, time: str) -> Line | None:
+    found = _SAID.match(rest)
+    if not found:
+        return None
+    label, text = found.groups()
+    if re.match(r".*\d:\d", rest[: found.end(1) + 2]) and not _is_speaker(label, {}):
+        return None
+    if not label.isascii() and read_label(label).firm and (clerk := _CLERK.match(text)):
+        return Line(whole, f"{label}:{clerk[1]}", clerk[2], time)
+    return Line(whole, label, text, time)
 
 
 def read_line(whole: str) -> Line:
+    label, colon, text = whole.partition("：" if "：" in whole[:8] else ": ")
+    if colon and len(label) < 20 and _is_role_word(label):
+        return Line(whole, label, text.lstrip())
+    if found := _RANGE.match(whole):
+        return Line(whole, found[2], found[3], found[1] + "]")
     stamp = _STAMP.match(whole)
     assert stamp
     rest, time = whole[stamp.end() :], stamp[1] or ""
@@ -55,69 +138,152 @@ def read_line(whole: str) -> Line:
     label, tab, text = rest.partition("\t")
     if tab and "\t" not in text and role_of(label) and not role_of(text):
         return Line(whole, label, text.strip(), time)
-    if (found := _TIMED.match(rest)) and (_is_speaker(found[1], {}) or len(found[2]) > 7):
-        return Line(whole, found[1], found[3] or "", found[2])
-    if (found := _SAID.match(rest)) and not re.match(r".*\d:\d", rest[: found.end(1) + 2]):
-        return Line(whole, found[1], found[2], time)
-    if found and _is_speaker(found[1], {}):
-        return Line(whole, found[1], found[2], time)
-    return Line(whole)
+    if line := (not time and _label_then_time(whole, rest)) or _label_then_colon(whole, rest, time):
+        return line
+    # 2025-03-04 9:10:05 陆小满, with the text on the lines below
+    if time and _BARE.fullmatch(rest) and len(rest.split()) <= LONGEST_NAME and not is_event(rest):
+        return Line(whole, rest, "", time)
+    return Line(whole, "", rest if time else "", time)
 
 
-def _is_speaker(label: str, roles: Mapping[str, Speaker]) -> bool:
-    """Whether a label is surely a speaker's. `请联系客服` and `客服电话` are not."""
-    if roles and fold(label) in map(fold, roles):
-        return True
-    role, name, numbered = read_label(label)
+def is_event(text: str) -> bool:
+    return len(text) < LONGEST_LINE and bool(pattern("events").fullmatch(text.strip("\u200e")))
+
+
+@lru_cache(maxsize=4096)
+def _is_known(label: str) -> bool:
+    role, name, numbered, _, removal, _ = read_label(label)
     if not (role and name):
-        return bool(role or numbered) and not is_field(label)
-    short = len(name.split()) <= 3 if name.isascii() else len(name) <= 4
+        return bool(role or numbered or removal) and not is_field(label)
+    short = len(name.split()) < LONGEST_NAME if name.isascii() else len(name) <= LONGEST_NAME
     run_on = label.startswith(name) and label[len(name) :][:1].isalpha() and len(name) > 2
     return short and not run_on and not is_field(label)
 
 
-def speaker_labels(lines: list[Line], roles: Mapping[str, Speaker]) -> set[str]:
-    """The labels that start turns. Bare names do only where known labels leave a side open."""
-    counts = Counter(line.label for line in lines if line.label)
-    known = {label for label in counts if _is_speaker(label, roles)}
-    named = {label for label in known if read_label(label).role}
+def _is_speaker(label: str, roles: Roles) -> bool:
+    """Whether a label is surely a speaker's. `请联系客服` and `客服电话` are not."""
+    return _is_known(label) or (bool(roles) and fold(label) in map(fold, roles))
+
+
+def _is_person(label: str) -> bool:
+    """Whether a label has the form of a full name."""
+    if not is_han(label) or not 1 < len(label) < LONGEST_NAME:
+        return bool(_PERSON.fullmatch(label))
+    from turnmill.language.names import lexicon
+
+    return label[0] in lexicon().surnames and label[:2] not in lexicon().words
+
+
+def _unstamped_speakers(counts: Counter[str], known: set[str]) -> set[str]:
+    """Bare names start turns only where known labels leave a side open."""
+    speaking = {label for label in known if not read_label(label).removal}
+    named = {label for label in speaking if read_label(label).role}
     if len({read_label(label).role for label in named}) == 2:
         # Between 客服 and 客户, "1：查话费" is an item of a menu.
         return {label for label in known if len(label) > 1 or not read_label(label).numbered}
-    if len(known - named) + bool(named) >= 2:
+    if len(speaking - named) + bool(named) >= 2:
         return known
-    others = [label for label in counts if label not in known and not is_field(label)]
-    others.sort(key=lambda label: -counts[label])
-    wanted = 1 if known else 2
-    return known | {*others[:wanted], *(label for label in others if counts[label] > 1)}
+    others = [label for label in counts if label not in known]
+    # Mark Price is no field, if he keeps speaking.
+    others = [e for e in others if not is_field(e) or (counts[e] > 1 and _PERSON.fullmatch(e))]
+    others.sort(key=lambda label: (is_field(label), -counts[label]))
+    leads, rest = others[: 1 if speaking else 2], others[1 if speaking else 2 :]
+    more = (e for e in rest if not is_field(e) and (counts[e] > 1 or _is_person(e)))
+    return known | {*leads, *more}
 
 
-def gather_turns(lines: list[Line], roles: Mapping[str, Speaker]) -> tuple[list[Line], list[Line]]:
-    """The lines before the first turn, and the turns with their continuation lines."""
-    speakers = speaker_labels(lines, roles)
-    starts = [index for index, line in enumerate(lines) if line.label in speakers]
-    turns = []
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        parts = [lines[start].text, *(line.whole for line in lines[start + 1 : end])]
-        turns.append(lines[start]._replace(text="\n".join(filter(None, parts))))
-    return lines[: starts[0]] if starts else lines, [turn for turn in turns if turn.text]
+def speaker_labels(lines: list[Line], roles: Roles) -> set[str]:
+    counts = Counter(line.label for line in lines if line.label and (line.text or not line.time))
+    known = {line.label for line in lines if line.label and _is_speaker(line.label, roles)}
+    return _unstamped_speakers(counts, known)
 
 
-def split_transcript(text: str, roles: Mapping[str, Speaker]) -> list[tuple[str, str]]:
-    """The label and text of each turn of one call."""
-    lines = [line for each in re.split(r"[\r\n]+", text) if (line := each.strip())]
-    if len(lines) == 1:
-        line = re.sub(r"\\n|<br ?/?>", " ", lines[0])
+def _form(line: Line) -> tuple[bool, ...]:
+    """How a line is stamped. A log stamps all its turns alike, and "10:30 出发" otherwise."""
+    time = line.time
+    leads = line.whole.startswith(time[:-1])
+    return leads, time[-1] in ")）]】", bool(_HAS_DATE.search(time)), time.count(":") > 1
+
+
+def _stamped_turns(lines: list[Line], roles: Roles) -> tuple[set[int], set[int]]:
+    """In a log that stamps its turns: the stamped lines with a speaker, and those with none."""
+    stamped = [(place, line) for place, line in enumerate(lines) if line.time]
+    heads = [
+        (place, line)
+        for place, line in stamped
+        if line.label
+        and (line.whole.startswith(line.time) or line.text or not is_field(line.label))
+        if line.text or any(not following.time for following in lines[place + 1 : place + 2])
+    ]
+    plain = sum(not e.time and bool(e.label) and _is_speaker(e.label, roles) for e in lines)
+    if len(heads) <= plain or len(heads) < 2:
+        return set(), set()
+    usual = Counter(_form(line) for _, line in heads).most_common(1)[0][0]
+    # Where the text follows on the same line, a stamp and a few words are no heading.
+    inline = sum(bool(line.text) for _, line in heads) * 2 > len(heads)
+    labels = {e.label for _, e in heads if _form(e) == usual and (e.text or not inline)}
+    labels |= {e.label for _, e in heads if _form(e)[:3] == usual[:3] and _is_person(e.label)}
+    turns = {place for place, line in stamped if line.label in labels}
+    return turns, {place for place, line in stamped if _form(line) == usual} - turns
+
+
+def gather_turns(lines: list[Line], roles: Roles) -> tuple[list[Line], list[Line]]:
+    """The lines before the first turn, and the turns with their continuation lines.
+
+    Among the turns, an event has the label `EVENT`, and `DOUBT` follows what was not understood.
+    """
+    if all(line.text and _is_role_word(line.label) for line in lines):
+        return [], lines
+    starts, strays = _stamped_turns(lines, roles)
+    speakers = speaker_labels(
+        [e for e in lines if not starts or _is_speaker(e.label, roles)], roles
+    )
+    preamble, entries = list[Line](), list[tuple[Line, list[str]]]()
+    said: list[str] | None = None
+    for place, line in enumerate(lines):
+        if place in starts or line.label in speakers:
+            entries.append((line, said := [line.text]))
+            continue
+        if said is None:
+            preamble.append(line)
+        if is_event(line.whole.strip("-=#_~—─ ")) or (line.time and is_event(line.text)):
+            entries.append((Line(line.whole, EVENT), [line.whole]))
+        elif place in strays:
+            entries.append((line._replace(label=""), said := [f"{line.label} {line.text}".strip()]))
+            entries.append((Line(line.whole, DOUBT), [line.whole]))
+        elif said is not None:
+            said.append(line.whole)
+            if line.label and not starts and not is_field(line.label) and _is_person(line.label):
+                entries.append((Line(line.whole, DOUBT), [line.whole]))
+    joined = (head._replace(text="\n".join(filter(None, parts))) for head, parts in entries)
+    return preamble, [] if said is None else [turn for turn in joined if turn.text]
+
+
+def _cell_lines(text: str) -> list[str]:
+    if "<" in text:
+        text = _HTML_BREAK.sub("\n", text)
+    lines = [line for each in re.split(r"[\r\n]+", text) if (line := tidy(each))]
+    if len(lines) != 1:
+        return lines
+    line = lines[0].replace("\\n", " ")
+    if len(parts := _BEFORE_STAMP.split(line)) == 1:
         # Only a call that is written without pauses is also cut at "请联系客服：".
         paused, anywhere = _AFTER_PAUSE.split(line), _ANYWHERE.split(line)
         parts = paused if len(paused) * 2 > len(anywhere) else anywhere
-        lines = [part.strip(" \t|") for part in parts]
-    return [(turn.label, turn.text) for turn in gather_turns(list(map(read_line, lines)), roles)[1]]
+        escaped = [each for part in lines[0].split("\\n") if (each := part.strip())]
+        parts = escaped if len(escaped) > len(parts) else parts
+    return [part.strip(" \t|") for part in parts]
 
 
-def is_log(head: str, roles: Mapping[str, Speaker]) -> bool:
-    lines = [read_line(line.strip()) for line in head.splitlines()[:200] if line.strip()]
-    turns = gather_turns(lines, roles)[1]
+def split_transcript(text: str, roles: Roles) -> list[Segment]:
+    """The label and text of each turn of one call."""
+    turns = gather_turns(list(map(read_line, _cell_lines(text))), roles)[1]
+    return [(turn.label, turn.text) for turn in turns]
+
+
+def is_log(head: str, roles: Roles) -> bool:
+    lines = [read_line(text) for line in head.splitlines()[:200] if (text := tidy(line))]
+    turns = [e for e in gather_turns(lines, roles)[1] if e.label not in (EVENT, DOUBT)]
     if any(_is_speaker(turn.label, roles) for turn in turns):
         return True
     regular = len(turns) * 2 > len(lines) or all(turn.time for turn in turns)

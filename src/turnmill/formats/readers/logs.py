@@ -1,18 +1,18 @@
 """Text logs: where one call ends and the next begins."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from turnmill.corpus.records import Note, Speaker
+from turnmill.corpus.records import Note
 from turnmill.formats import limits
-from turnmill.formats.chunks import SPEAKER_NAME, Call, Unreadable
-from turnmill.formats.readers.lines import Line, gather_turns, is_field, read_line
-from turnmill.formats.times import day_of
-from turnmill.formats.words import data, fold, listed
+from turnmill.formats.chunks import SPEAKER_NAME, Call, Options, Unreadable
+from turnmill.formats.readers.lines import Line, gather_turns, is_event, is_field, read_line, tidy
+from turnmill.formats.readers.sittings import GREETING, sittings
+from turnmill.formats.times import day_of, moments
+from turnmill.formats.words import either, fold, listed, pattern
 
 TITLE_LINES = 20
 LINE_OVERHEAD = 100
@@ -20,10 +20,13 @@ LINE_OVERHEAD = 100
 _RULE = re.compile(r"([-=*#_~—─])\1{2,}(?:.{0,80}\1{3})?")
 # 会话ID：A17   === Call 2 ===
 _HEADING = re.compile(
-    r"[-=*#\[【\s]{0,40}(?:会话|通话|对话|录音|call|dialog(?:ue)?|conversation|session|chat)[ _]?"
-    r"(?:(?:id|编号|号)\s*[:：#]\s*([\w.-]+)|(?:id|编号)?\s*[:：#]?\s*([a-z_-]*\d[\w.-]*))[-=*#\]】\s]*",
+    rf"[-=*#\[【\s]{{0,40}}{either('calls')}[ _]?(?:{either('id')}\s*[:：#]\s*([\w.-]+)"
+    rf"|{either('id')}?\s*[:：#]?\s*([a-z_-]*+\d[\w.-]*))[-=*#\]】\s]*",
     re.IGNORECASE,
 )
+_GREETING, _GOODBYE = pattern("greetings", GREETING), pattern("goodbyes")
+_CONTINUING = pattern("continuations", r"^\W*{}")
+_BRACKETS = "[]()（）【】"
 
 
 class Gap(NamedTuple):
@@ -31,37 +34,39 @@ class Gap(NamedTuple):
     blanks: int
 
 
-@cache
-def _cue(name: str) -> re.Pattern[str]:
-    return re.compile(data("cues")[name], re.IGNORECASE)
+_NO_GAP = Gap(False, 0)
 
 
 def _starts_call(said: list[Line], line: Line) -> bool:
     """Whether the words on both sides of a gap show that a new call starts."""
     if len({each.label for each in said}) < 2:
         return False
-    opening, closing = _cue("opening"), _cue("closing")
-    if opening.search(line.text):
+    if _GREETING.search(line.text):
         return line.label == said[0].label or len(said) > 2 or line.label != said[1].label
-    if any(closing.search(each.text) for each in said[-2:]):
-        return not closing.search(line.text) and len(line.text) > 3
-    if line.label != said[0].label or _cue("continuing").search(line.text):
+    if any(_GOODBYE.search(each.text) for each in said[-2:]):
+        return not _GOODBYE.search(line.text) and len(line.text) > 3
+    if line.label != said[0].label or _CONTINUING.search(line.text):
         return False
     asked = said[-1].text.endswith(("?", "？"))
-    return said[-1].label == line.label or not (asked or opening.search(said[0].text))
+    return said[-1].label == line.label or not (asked or _GREETING.search(said[0].text))
+
+
+def _is_rule(text: str) -> bool:
+    """`*** Call 2 ***` and `*** Mary joined the chat ***` are none."""
+    return not (_HEADING.fullmatch(text) or is_event(text.strip("-=*#_~—─ ")))
 
 
 def _gaps(lines: Iterable[str]) -> Iterator[tuple[int, Gap, Line]]:
     """Each line that has text, with its number and the gap before it."""
     rule, blanks = False, 0
     for row, line in enumerate(lines, start=1):
-        text = line.strip().lstrip("\ufeff")
+        text = tidy(line)
         if not text:
             blanks += 1
-        elif len(text) < 200 and _RULE.fullmatch(text) and not _HEADING.fullmatch(text):
+        elif len(text) < 200 and _RULE.fullmatch(text) and _is_rule(text):
             rule = True
         else:
-            yield row, Gap(rule, blanks), read_line(text)
+            yield row, Gap(rule, blanks) if rule or blanks else _NO_GAP, read_line(text)
             rule, blanks = False, 0
 
 
@@ -93,8 +98,8 @@ class _Block:
 
     def is_over(self, line: Line) -> bool:
         """A greeting right after a goodbye starts a call even with no gap."""
-        greets = _speaks(line) and not self.name and _cue("opening").search(line.text)
-        return bool(greets) and any(_cue("closing").search(each.text) for each in self.said[-2:])
+        greets = _speaks(line) and not self.name and _GREETING.search(line.text)
+        return bool(greets) and any(_GOODBYE.search(each.text) for each in self.said[-2:])
 
     def ends_before(self, line: Line, ruled: bool, between: list[Line]) -> bool:
         """Whether a gap, and any lines between it and this turn, part two calls."""
@@ -125,7 +130,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     head = list(islice(numbered, 500))
     # A log with a blank line after every turn needs more than that to part its calls.
     turns = [(gap, line) for _, gap, line in head if _speaks(line)]
-    usual = min((gap for gap, _ in turns[1:]), default=Gap(False, 0))
+    usual = min((gap for gap, _ in turns[1:]), default=_NO_GAP)
     trusted = _parts_by_blanks(turns, usual)
     # What follows a gap is either the next call's title or the rest of a turn.
     block, held, ruled = _Block(), list[tuple[int, Line]](), False
@@ -136,6 +141,11 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
                 yield block
                 block = _Block()
             block.row, block.name, held, ruled = row, heading[1] or heading[2], [], False
+        elif block.said and not _speaks(line) and pattern("starts").fullmatch(line.whole):
+            block.extend(held)
+            yield block
+            block, held, ruled = _Block(), [], False
+            block.add(row, line)
         elif held or gap > usual or block.is_over(line):
             ruled = ruled or gap.rule > usual.rule or (trusted and not block.name)
             if _speaks(line) and block.ends_before(line, ruled, [each for _, each in held]):
@@ -152,17 +162,41 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
         yield block
 
 
-def read_log(
-    file: str, lines: Iterable[str], roles: Mapping[str, Speaker]
-) -> Iterator[Call | Unreadable]:
+def _names_a_day(text: str) -> bool:
+    """Above a call, a long number is a phone's or an order's, and no count of seconds."""
+    return bool(text) and (len(text) in (8, 14) or not text.replace(".", "").isdigit())
+
+
+def _day(preamble: list[Line], turns: list[Line]) -> str | None:
+    stamps = [line.time or line.text for line in preamble] + [turn.time for turn in turns[:3]]
+    return next(filter(None, (day_of(e.strip(_BRACKETS)) for e in stamps if _names_a_day(e))), None)
+
+
+def _calls(block: _Block, id: str, options: Options) -> Iterator[Call]:
+    """A messenger exports years of one chat with no heading between its conversations."""
+    preamble, lines = gather_turns(block.lines, options.roles)
+    names = (line.text for line in preamble if fold(line.label) in listed("names"))
+    notes = tuple(Note(SPEAKER_NAME, each) for each in names if each)
+    fields = tuple(
+        Note(name, line.text)
+        for name in options.fields
+        for line in preamble
+        if fold(line.label) == fold(name)
+    )
+    segments = [(line.label, line.text) for line in lines]
+    places = [place for place, line in enumerate(lines) if line.time and not block.name]
+    times = moments([lines[place].time.strip(_BRACKETS) for place in places])
+    starts = [0, *(places[n] for n in sittings([segments[n] for n in places], times, "chat")[1:])]
+    for number, (start, end) in enumerate(pairwise([*starts, len(lines)]), start=1):
+        day = _day([] if start else preamble, lines[start:end])
+        yield Call(
+            block.row, f"{id}+{number}" if start else id, segments[start:end], day, notes, fields
+        )
+
+
+def read_log(file: str, lines: Iterable[str], options: Options) -> Iterator[Call | Unreadable]:
     for number, block in enumerate(_blocks(lines), start=1):
         if block.size > limits.RECORD_BYTES:
             yield Unreadable(file, block.row, "too_long", limits.LONG_DIALOGUE)
-            continue
-        preamble, turns = gather_turns(block.lines, roles)
-        stamps = [line.time or line.text for line in preamble] + [turn.time for turn in turns[:1]]
-        day = next(filter(None, (day_of(stamp.strip("[]()（）【】")) for stamp in stamps)), None)
-        names = (line.text for line in preamble if fold(line.label) in listed("names"))
-        segments = [(turn.label, turn.text) for turn in turns]
-        notes = tuple(Note(SPEAKER_NAME, each) for each in names if each)
-        yield Call(block.row, block.name or str(number), segments, day, notes)
+        else:
+            yield from _calls(block, block.name or str(number), options)

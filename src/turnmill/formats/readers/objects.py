@@ -7,19 +7,23 @@ from typing import IO, Any
 import msgspec
 
 from turnmill.errors import TurnmillError
-from turnmill.formats import limits
+from turnmill.formats import findings, limits
 from turnmill.formats.chunks import BAD_BYTES, BadRecord, Item, Options, Record, Unreadable
 from turnmill.formats.containers.documents import DECODER, Entry
 from turnmill.formats.corpora import plain
-from turnmill.formats.header import Row
+from turnmill.formats.curation import as_cell
+from turnmill.formats.header import ObjectCells, Row
+from turnmill.formats.readers.messages import find_marks
 from turnmill.formats.readers.tables import read_table
-from turnmill.formats.registry import is_turn, shape_of
-from turnmill.formats.words import as_text
+from turnmill.formats.readers.values import flatten, text_of
+from turnmill.formats.registry import is_turn, shape_of, unwrapped
+from turnmill.formats.words import find_columns, fold
 
 SAMPLE = 50
 UNKNOWN = (
     "It holds no dialogues in a known format. If its keys are unusual, name them in the source's "
-    "`columns`; if it is another kind of file, name it in `exclude`."
+    "`columns`, or its `layout` if they are nested; if it is another kind of file, name it in "
+    "`exclude`. `turnmill inspect FILE` lists its keys."
 )
 
 
@@ -70,17 +74,44 @@ def table_header(entries: Iterable[Entry], options: Options) -> list[str] | None
     lists = [value[0] for value in sample if isinstance(value, list) and value]
     if any(shape_of(each, options) for each in sample) or any(is_turn(e, options) for e in lists):
         return None
-    rows = [value for value in sample if is_turn(value, options)]
+    rows = [flatten(value) for value in sample if is_turn(value, options)]
     if sample and not rows:
+        if any(shape_of(unwrapped(each, options), options) for each in sample):
+            return None
+        findings.report("keys", sample[0])
         raise TurnmillError(UNKNOWN)
     return list(dict.fromkeys(key for row in rows for key in row)) or None
 
 
-def _rows(header: list[str], entries: Iterable[Entry]) -> Iterator[Row]:
+def _whole_header(header: list[str], entries: Iterable[Entry], options: Options) -> list[str]:
+    """With those later keys that matter: an export may write `private` only where it is true."""
+    keys: dict[str, object] = {}
+    for _, value in entries:
+        if isinstance(value, dict):
+            keys.update(flatten(value))
+    wanted, later = set(map(fold, options.fields)), [key for key in keys if key not in header]
+    return header + [key for key in later if find_marks([key]) or fold(key) in wanted]
+
+
+def _cell(value: object, is_text: bool) -> str:
+    try:
+        return text_of(value) if is_text and isinstance(value, list) else as_cell(value)
+    except BadRecord:
+        return as_cell(value)
+
+
+def _rows(header: list[str], entries: Iterable[Entry], options: Options) -> Iterator[Row]:
     yield 0, header
+    text = find_columns(header, options.columns).get("text")
     for row, (_, value) in enumerate(entries, start=1):
         if isinstance(value, dict):
-            yield row, [as_text(value.get(key)) for key in header]
+            values = map(flatten(value).get, header)
+            cells = ObjectCells(
+                each.strip() if type(each) is str else _cell(each, place == text)
+                for place, each in enumerate(values)
+            )
+            cells.source = value
+            yield row, cells
         elif value is not None:
             unknown = BadRecord("unknown_shape", "the record is not an object")
             yield row, value if isinstance(value, BadRecord) else unknown
@@ -89,8 +120,9 @@ def _rows(header: list[str], entries: Iterable[Entry]) -> Iterator[Row]:
 def read_objects(
     file: str, entries: Callable[[], Iterator[Entry]], options: Options
 ) -> Iterator[Item]:
-    if header := table_header(entries(), options):
-        yield from read_table(file, lambda: _rows(header, entries()), options)
+    if first := table_header(entries(), options):
+        header = _whole_header(first, entries(), options)
+        yield from read_table(file, lambda: _rows(header, entries(), options), options)
         return
     for row, (key, value) in enumerate(entries(), start=1):
         try:

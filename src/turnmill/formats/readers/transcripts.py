@@ -1,142 +1,207 @@
-"""JSON records that list turns: chat messages, ShareGPT, FunASR, WhisperX, Contact Lens."""
+"""JSON records that list messages: by a layout where one fits, and otherwise by the usual words."""
 
 import json
 import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from turnmill.corpus.records import Dialogue, Note
-from turnmill.formats.chunks import SPEAKER_NAME, BadRecord, Call, Options
+from turnmill.formats import findings, limits
+from turnmill.formats.chunks import DOUBT, PART, SPEAKER_NAME, BadRecord, Call, Options, Segment
+from turnmill.formats.header import find_sides
+from turnmill.formats.layouts import Layout, message_layout
 from turnmill.formats.readers.lines import split_transcript
-from turnmill.formats.roles import from_call, read_label, role_of
-from turnmill.formats.times import day_of, in_order
-from turnmill.formats.words import as_text, find_columns, fold, listed
+from turnmill.formats.readers.messages import find_marks, segments_of
+from turnmill.formats.readers.records import Listing, fields_of, scalars
+from turnmill.formats.readers.values import Json, flatten, getters, text_of
+from turnmill.formats.roles import from_call
+from turnmill.formats.speakers import read_label
+from turnmill.formats.times import day_of, is_newest_first, moments, order_of
+from turnmill.formats.trimming import bare
+from turnmill.formats.words import as_text, find_columns, fold, header_word, listed, speaker_words
+from turnmill.language.lexicon import word_lists
 
-Json = dict[str, Any]
+COMPARED_CHARACTERS = 40
 
 _JSON_LIST = re.compile(r"\[\s*[{\[]")
+_MODELS = {"assistant", "gpt", "model"}
+_USED = ("text", "speaker", "person", "channel", "time")
 
 
-def turns_key(record: Json) -> str | None:
-    """A usual key that has a list or, in a record with an id, its only list of turns."""
-    lists = [key for key, value in record.items() if isinstance(value, list)]
-    if not lists:
-        return None
-    words = listed("turns")
-    if usual := [key for key in lists if fold(key) in words]:
-        return min(usual, key=lambda key: words[fold(key)])
-    firsts = {key: first for key in lists for first in record[key][:1] if isinstance(first, dict)}
-    spoken = [key for key in firsts if _fields(firsts[key], {}).keys() >= {"speaker", "text"}]
-    fields = _fields(record, {})
-    return spoken[0] if len(spoken) == 1 and "id" in fields and "speaker" not in fields else None
+@lru_cache(maxsize=1024)
+def _plan(keys: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+    """For each kind of column, its key, and then those that stand in where a message lacks it."""
+    found = find_columns(keys, dict(named))
+    free = [key for place, key in enumerate(keys) if place not in found.values()]
+    plan = {kind: [keys[found[kind]]] for kind in _USED if kind in found}
+    if "time" not in found and "date" in found:
+        plan["time"] = [keys[found["date"]]]
+    for kind in {"text", "speaker"} & plan.keys() - dict(named).keys():
+        spare = [key for key in free if header_word(key) in listed(kind)]
+        plan[kind] += sorted(spare, key=lambda key: listed(kind)[header_word(key)])
+    if "speaker" not in plan and "speaker" not in dict(named):
+        last = [key for key in keys if header_word(key) in listed("last resorts")]
+        plan |= {"speaker": last} if last else {}
+    return plan
 
 
-def is_record(record: Json) -> bool:
-    """Not so for a list of dialogues under "conversations", or of the messages of many calls."""
-    key = turns_key(record)
-    turns = [each for each in record[key] if isinstance(each, dict)] if key else []
-    if not turns:
-        return key is not None
-    ids = [name for name in turns[0] if fold(name) in listed("columns", "id")]
-    of_calls = [name for name in ids if fold(name) not in listed("own_ids")]
-    many = any(each.get(name) != turns[0][name] for name in of_calls for each in turns)
-    return not many and not turns_key(turns[0])
+_marks = lru_cache(maxsize=1024)(find_marks)
 
 
-def _fields(record: Json, named: dict[str, str]) -> Json:
-    """The record's id, speaker, text and so on, under whichever keys it has them."""
-    values = list(record.values())
-    return {kind: values[place] for kind, place in find_columns(list(record), named).items()}
+def _column(messages: list[Json], keys: list[str], kind: str) -> list[str]:
+    values = [message.get(keys[0]) for message in messages]
+    for key in keys[1:]:
+        values = [m.get(key) if v is None else v for m, v in zip(messages, values, strict=True)]
+    try:
+        return list(map(str.strip, values))  # type: ignore[arg-type]
+    except TypeError:
+        return list(map(text_of if kind == "text" else as_text, values))
 
 
-def _text(content: object) -> str:
-    """Chat content can be a list of parts, of which only some are text."""
-    if isinstance(content, list):
-        parts = (each.get("text") if isinstance(each, dict) else each for each in content)
-        return "\n".join(filter(None, map(_text, parts)))
-    if isinstance(content, dict):
-        raise BadRecord("malformed", "the text of a turn is an object")
-    return as_text(content)
+def _as_objects(turns: list[Any], options: Options) -> list[Json]:
+    """Turns can also be `[speaker, text]`, or `{"客户": "…", "客服": "…"}`."""
+    messages: list[Json] = []
+    for turn in turns:
+        if not isinstance(turn, dict):
+            speaker, text = turn
+            messages.append({"speaker": speaker, "text": text})
+        elif "text" in find_columns(list(turn), options.columns):
+            messages.append(turn)
+        else:
+            values, sides = list(turn.values()), find_sides(list(turn), options)
+            messages += [{"speaker": label, "text": values[n]} for label, n in sides] or [turn]
+    return messages
 
 
-def _turn_entries(turn: Any, options: Options) -> list[Json]:
-    if isinstance(turn, list | tuple):
-        speaker, text = turn
-        return [{"speaker": speaker, "text": text}]
-    if turn.get("Type") in ("EVENT", "ATTACHMENT"):  # in a Contact Lens chat
-        return []
-    fields = _fields(turn, options.columns)
-    sides = [] if "text" in fields else filter(role_of, turn)  # {"客户": "…", "客服": "…"}
-    return [{"speaker": side, "text": turn[side]} for side in sides] or [fields]
+def _read_messages(
+    turns: list[Any], layout: Layout | None, record: Json, options: Options
+) -> tuple[list[Segment], list[str]]:
+    """A segment for each message, and their times."""
+    types = set(map(type, turns))
+    if types <= {str}:
+        return split_transcript("\n".join(turns), options.roles) or [("", t) for t in turns], []
+    named = tuple(options.columns.items())
+    messages = turns if types == {dict} else _as_objects(turns, options)
+    nested = dict in set(map(type, chain.from_iterable(map(dict.values, messages))))
+    flat = list(map(flatten, messages)) if nested else messages
+    keys = tuple(dict.fromkeys(chain.from_iterable(flat)))
+    layout = layout or message_layout(keys, options)
+    paths = getters(layout) if layout else {}
+    if "text" not in paths and "text" not in _plan(keys, named):
+        flat = messages = _as_objects(turns, options)
+        keys, named = tuple(dict.fromkeys(chain.from_iterable(flat))), ()
+        if "text" not in _plan(keys, named):
+            raise BadRecord("malformed", "no turn has a text: name its key in `columns.text`")
+    plan = _plan(keys, named)
+    paths = {kind: path for kind, path in paths.items() if kind not in options.columns}
+    columns = {k: _column(flat, own, k) for k, own in plan.items() if k not in paths}
+    if layout:
+        messages = [m | {"call": record} for m in messages] if layout.needs_call else messages
+        columns |= {kind: list(map(path, messages)) for kind, path in paths.items()}
+    marks = [(kind, _column(flat, [keys[n]], kind)) for kind, n in _marks(keys)]
+    findings.report("layout", (layout, {k: own[0] for k, own in plan.items() if k not in paths}))
+    return segments_of(columns, marks, layout), columns.get("time", [])
 
 
-def _entries(turns: list[Any], options: Options) -> list[Json]:
-    if all(isinstance(turn, str) for turn in turns):
-        turns = split_transcript("\n".join(turns), options.roles) or [("", t) for t in turns]
-    entries = [entry for turn in turns for entry in _turn_entries(turn, options)]
-    if entries and not any("text" in entry for entry in entries):
-        raise BadRecord("malformed", "no turn has a text: name its key in `columns.text`")
-    return entries
-
-
-def _spoken(segments: list[tuple[str, str]], key: str) -> list[tuple[str, str]]:
+def _spoken(segments: list[Segment], key: str) -> list[Segment]:
     """Chat messages without tool calls, and without the prompt, which `system` marks there."""
-    labels = [label.lower() for label, _ in segments]
-    answered = not {"assistant", "gpt", "model"}.isdisjoint(labels)
-    lone = key in ("messages", "conversations") and "system" not in labels[1:]
-    silent = {"system"} if answered or lone else set()
-    silent |= {label for label in set(labels) if fold(label) in listed("unspoken")}
-    return [each for each, label in zip(segments, labels, strict=True) if label not in silent]
+    words = {
+        label: (label.split(PART)[2] if PART in label else label).lower()
+        for label in {label for label, _ in segments}
+    }
+    silent = {label for label, word in words.items() if fold(word) in speaker_words("unspoken")}
+    if "system" in words.values():
+        later = any(words[label] == "system" for label, _ in segments[1:])
+        if not _MODELS.isdisjoint(words.values()) or (
+            key in ("messages", "conversations") and not later
+        ):
+            silent |= {label for label, word in words.items() if word == "system"}
+    spoken = [each for each in segments if each[1] and each[0] not in silent]
+    # What the chat exports put in front of an agent who opens.
+    return spoken[1:] if spoken and spoken[0][1] in word_lists("speakers")["opener"] else spoken
 
 
-def split_cell(text: str, options: Options) -> list[tuple[str, str]]:
+def split_cell(text: str, options: Options) -> list[Segment]:
     """The label and text of each turn in a cell, which holds a log or a JSON list of turns."""
     if not _JSON_LIST.match(text):
         return split_transcript(text, options.roles)
     try:
-        entries = _entries(json.loads(text, strict=False), options)
-        return _spoken([(as_text(e.get("speaker")), _text(e.get("text"))) for e in entries], "")
+        turns = json.loads(text, strict=False)
+        segments, stamps = _read_messages(turns, None, {}, options)
+        return _spoken(_in_order(segments, stamps, sort=False), "")
     except (BadRecord, TypeError, ValueError, AttributeError, RecursionError):
         return []
 
 
-def kept_notes(record: Json, options: Options) -> tuple[Note, ...]:
-    values = {fold(key): value for key, value in record.items()} if options.keep else {}
-    found = ((name, values.get(fold(name))) for name in options.keep)
-    texts = (
-        (name, json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else as_text(v))
-        for name, v in found
-    )
-    return tuple(Note(name, text) for name, text in texts if text)
+def _in_order(segments: list[Segment], stamps: Sequence[str], sort: bool) -> list[Segment]:
+    """A chat's own order is the true one, though it may begin with the newest."""
+    if len(stamps) != len(segments) or not (times := moments(stamps)):
+        return segments
+    if sort:
+        return [segments[place] for place in order_of(len(segments), times)]
+    return segments[::-1] if is_newest_first(times) else segments
 
 
-def read(record: Json, options: Options) -> Dialogue:
-    key = turns_key(record) or ""
-    scalars = {name: value for name, value in record.items() if not isinstance(value, list | dict)}
-    fields = _fields(scalars, options.columns)
-    turns = record[key]
-    entries = _entries(turns, options)
-    # Recognizers may list one channel after the other. A chat's own order is the true one.
-    if fold(key) in ("segments", "sentenceinfo", "transcript", "sentences", "utterances"):
-        entries = in_order(entries, [as_text(entry.get("time")) for entry in entries])
-    people = [each for each in record.get("Participants", ()) if isinstance(each, dict)]
-    roles = {as_text(each.get("ParticipantId")): each.get("ParticipantRole") for each in people}
-    labels = (as_text(entry.get("speaker")) for entry in entries)
-    texts = (_text(entry.get("text")) for entry in entries)
-    segments = [(roles.get(a) or a, b) for a, b in zip(labels, texts, strict=True)]
-    named = [each for each in (record, *people, *turns) if isinstance(each, dict)]
-    names = {
-        name: None
-        for each in named
-        for field in ("name", "DisplayName", "customer_name", "agent_name", "speaker_name")
-        if isinstance(name := each.get(field), str) and (field != "name" or each is not record)
-        if each.get("role") not in ("tool", "function")
-    }
-    contact = (record.get("CustomerMetadata") or {}).get("ContactId")
-    call = Call(
-        0,
-        as_text(contact or fields.get("id")),
-        [segment for segment in _spoken(segments, key) if segment[1]],
-        None if key == "turns" else day_of(as_text(fields.get("date") or fields.get("time"))),
-        tuple(Note(SPEAKER_NAME, name) for each in names if (name := read_label(each).name)),
+def _gist(text: str) -> str:
+    return "".join(filter(str.isalnum, bare(text)))[:COMPARED_CHARACTERS]
+
+
+def _opening(holders: list[Json], layout: Layout | None, options: Options) -> list[Segment]:
+    """A ticket's first message, where it stands outside the list."""
+    if layout and "turns" in layout.paths:
+        first = layout.paths["opening"](holders[0]) if "opening" in layout.paths else None
+        return (
+            _read_messages([first], layout, holders[0], options)[0]
+            if isinstance(first, dict)
+            else []
+        )
+    for holder in holders:
+        keys = {fold(key): key for key in holder}
+        if not keys.keys().isdisjoint(listed("tickets")):
+            texts = (holder[keys[word]] for word in listed("openings") if word in keys)
+            return [("customer", text.strip()) for text in texts if isinstance(text, str)][:1]
+    return []
+
+
+def _call(listing: Listing, layout: Layout | None, options: Options) -> Call:
+    holders, key, turns = listing
+    words = bool(layout and layout.entries.get("words"))
+    if words and layout and "time" in layout.paths:
+        turns = sorted(turns, key=layout.paths["time"])
+    if len(turns) > limits.DIALOGUE_CHARACTERS:
+        raise BadRecord("too_long", limits.MANY_TURNS)
+    segments, stamps = _read_messages(turns, layout, holders[-1], options)
+    # Recognizers may list one channel after the other.
+    recorded = fold(key) in listed("recorded") or bool(layout and layout.entries.get("recording"))
+    sort = not words and (recorded or bool(layout and "time" in layout.paths))
+    segments = _spoken(_in_order(segments, stamps, sort), key)
+    for first in _opening(holders, layout, options):
+        if first[1] and _gist(first[1]) not in (_gist(text) for _, text in segments):
+            segments.insert(0, first)
+    if not recorded and not words and 0 < sum(not label for label, _ in segments) < len(segments):
+        segments.append((DOUBT, DOUBT))
+    fields: Json = {}
+    for holder in reversed(holders):
+        fields |= fields_of(scalars(holder), options.columns)
+    own = layout.paths["id"](holders[0]) if layout and "id" in layout.paths else None
+    id = as_text(fields.get("id") if own is None or "id" in options.columns else own)
+    stated = (
+        day_of(as_text(fields.get("date") or fields.get("time")), "date" in fields)
+        if fields and key != "turns"
+        else None
     )
-    return from_call(call, options.roles)
+    day = stated or (day_of(min(stamps)) if stamps and key != "turns" else None)
+    people = (
+        v for h in holders for k, v in h.items() if k != "name" and fold(k) in listed("names")
+    )
+    names = (read_label(each).name for each in people if isinstance(each, str))
+    return Call(0, id, segments, day, tuple(Note(SPEAKER_NAME, name) for name in names if name))
+
+
+def read(listing: Listing, layout: Layout | None, options: Options) -> Dialogue:
+    call = _call(listing, layout, options)
+    # Turnmill's own form is taken as it is.
+    plain = listing.key == "turns" and {label for label, _ in call.segments} <= {"user", "system"}
+    return from_call(call, options.roles, options.verbatim, trusted=plain)
