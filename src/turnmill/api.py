@@ -1,16 +1,19 @@
 """The steps of `turnmill apply`, for Python programs. They are the code that the stages run."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from turnmill.batching import batched
+from turnmill.console import say
 from turnmill.corpus.ledger import Outcome
-from turnmill.corpus.records import Dialogue, Label, Origin, Turn, layer
+from turnmill.corpus.records import Dialogue, Label, Origin, Turn, layer, note
 from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
-from turnmill.formats.read import read_source
+from turnmill.formats.chunks import SKIPPED_FILE
+from turnmill.formats.read import nothing_kept, read_with_removals
 from turnmill.formats.settings import Source
 from turnmill.section import read_yaml, validate
 from turnmill.settings import Params
@@ -56,7 +59,8 @@ def apply(
     report = on_reject or _say_rejection
     if isinstance(source, str | Path):
         entry = settings.sources[0] if settings.sources else Source(path="")
-        dialogues = _kept(_read(entry.model_copy(update={"path": str(source)})), report)
+        entry = entry.model_copy(update={"path": str(source)})
+        dialogues = _kept(_read(entry, aloud=not on_reject), report)
     else:
         dialogues = iter(source)
     for step in chain:
@@ -65,21 +69,37 @@ def apply(
 
 
 def _say_rejection(outcome: Outcome) -> None:
-    from turnmill.console import say
-
+    if outcome.reason == SKIPPED_FILE:
+        say(f"Skipped a file: {outcome.detail}")
+        return
     # Ids and file names can be personal data, so the row alone says which dialogue it was.
     detail = "" if "duplicate" in outcome.reason or not outcome.detail else f" ({outcome.detail})"
     row = outcome.dialogue.origin.row
     say(f"Dropped{f' row {row}' if row else ''}: {outcome.reason}{detail}")
 
 
-def _read(source: Source) -> Iterator[Outcome]:
-    for record in read_source(source):
+def _read(source: Source, aloud: bool) -> Iterator[Outcome]:
+    kept, unclear, dropped, removed = 0, 0, Counter[str](), Counter[str]()
+    for record, edits in read_with_removals(source):
         if isinstance(record, Dialogue):
-            yield Outcome(record)
+            kept += 1
+            unclear += bool(record.notes and note(record, "unclear_roles"))
+            for edit in edits:
+                removed[edit.reason] += 1
+            yield Outcome(record, edits=edits)
         else:
+            dropped[record.reason] += 1
             unread = Dialogue("", (), origin=Origin(record.file, record.row))
             yield Outcome(unread, "rejected", record.reason, record.detail)
+    if not kept:
+        raise TurnmillError(f"The source {nothing_kept(dropped)}")
+    if aloud and removed:
+        say("Left out: " + ", ".join(f"{count:,} {reason}" for reason, count in removed.items()))
+    if aloud and unclear:
+        say(
+            f"In {unclear:,} of {kept:,} dialogues it is unclear who says what. They have the note "
+            "`unclear_roles`; `turnmill inspect FILE` shows the roles."
+        )
 
 
 def _kept(outcomes: Iterable[Outcome], report: OnReject) -> Iterator[Dialogue]:

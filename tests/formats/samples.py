@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import xlsxwriter
 
@@ -9,6 +10,7 @@ from turnmill.corpus.records import Dialogue
 from turnmill.formats.read import Unreadable, read_source
 from turnmill.formats.settings import Source
 
+EXPORTS = Path(__file__).parent / "exports"
 FIRST = [
     ("system", "您好，很高兴为您服务。"),
     ("user", "我叫刘䶮，帮我查一下话费。"),

@@ -1,5 +1,6 @@
 import ast
 import json
+import runpy
 import zipfile
 
 import openpyxl
@@ -16,7 +17,7 @@ from turnmill.corpus.records import Dialogue, Label, Turn, notes
 from turnmill.domains.pack import load_pack
 from turnmill.errors import TurnmillError
 from turnmill.formats.read import read_source
-from turnmill.formats.writers.export import FORMATS, export, lines
+from turnmill.formats.writers.export import FORMATS, ChatOptions, export, lines
 
 PACK = load_pack("airline")
 CALL = Dialogue("a", tuple(Turn(*each) for each in FIRST))
@@ -64,10 +65,32 @@ def test_any_call_with_an_agent_survives_the_chat_exports(speakers):
     (shared,) = map(json.loads, lines([dialogue], "llamafactory", PACK))
     roles = [turn["from"] for turn in shared["conversations"]]
     assert roles == ["human", "gpt"] * (len(roles) // 2)
-    (chat,) = map(json.loads, lines([dialogue], "messages", PACK))
+    (chat,) = map(json.loads, lines([dialogue], "messages", PACK, ChatOptions(agent_first=True)))
     answered = dialogue.turns[: speakers.rindex("s") + 1]
     assert "\n".join(m["content"] for m in chat["messages"]) == "\n".join(t.text for t in answered)
-    assert chat["messages"][-1]["role"] == "assistant"
+    (chat,) = map(json.loads, lines([dialogue], "messages", PACK))
+    # What the chat templates of Gemma and Cohere insist on.
+    assert [m["role"] for m in chat["messages"]] == ["user", "assistant"] * (len(roles) // 2)
+
+
+def test_a_system_prompt_and_ids(tmp_path):
+    options = ChatOptions("Be brief.", ids=True)
+    (chat,) = map(json.loads, lines([CALL], "messages", PACK, options))
+    assert (chat["id"], chat["messages"][0]) == ("a", {"role": "system", "content": "Be brief."})
+    export([CALL], "llamafactory", tmp_path, PACK, options)
+    (entry,) = json.loads((tmp_path / "dataset_info.json").read_bytes()).values()
+    assert records(tmp_path / "train.jsonl")[0][entry["columns"]["system"]] == "Be brief."
+    with pytest.raises(TurnmillError, match="only for"):
+        export([CALL], "xlsx", tmp_path, PACK, options)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_turn_joined_from_ten_long_segments_reads_back_whole(tmp_path, format):
+    long = "\n".join(f"第{n}段 " + "话😀 " * 1332 + "完" for n in range(10))
+    turns = [("user", "请讲"), ("system", long), ("user", "好"), ("system", "再见")]
+    counts = export([Dialogue("a", tuple(Turn(*each) for each in turns))], format, tmp_path, PACK)
+    assert said(next(d for d in read_source(tmp_path) if isinstance(d, Dialogue))) == turns
+    assert counts.get("long_turns_continued", 0) == (format == "xlsx")
 
 
 def test_empty_turns_and_media_tags_do_not_reach_a_trainer():
@@ -80,6 +103,7 @@ def check_convlab(folder):
     with zipfile.ZipFile(folder / "data.zip") as archive:
         ontology = json.loads(archive.read("data/ontology.json"))
         dialogues = json.loads(archive.read("data/dialogues.json"))
+    runpy.run_path(folder / "preprocess.py", run_name="__main__")
     assert json.loads((folder / "dummy_data.json").read_bytes()) == dialogues[:10]
     assert len({each["dialogue_id"] for each in dialogues}) == len(dialogues)
     allowed = {
@@ -170,7 +194,7 @@ def test_crsa_examples_for_each_labelled_exchange(tmp_path):
     assert [said(each) for each in read_source(tmp_path / "test")] == [FIRST[:2], FIRST, FIRST]
 
 
-@pytest.mark.parametrize("format", [each for each in FORMATS if each != "llamafactory"])
+@pytest.mark.parametrize("format", FORMATS)
 def test_an_export_reads_back_and_is_the_same_each_time(tmp_path, format):
     def files():
         export([CALL], format, tmp_path, PACK)

@@ -4,14 +4,17 @@ import atexit
 import errno
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
+from turnmill import __version__
 from turnmill.cli import (
     apply,
     baseline,
     diff,
     export,
+    inspect,
     report,
     review,
     roleplay,
@@ -34,6 +37,7 @@ app.command()(workspace.init)
 app.command()(workspace.build)
 app.command()(workspace.run)
 app.command()(workspace.schedule)
+app.command()(inspect.inspect)
 app.command()(apply.apply)
 app.command()(export.export)
 app.command()(train.train)
@@ -45,6 +49,22 @@ app.command()(diff.diff)
 app.command()(roleplay.roleplay)
 app.add_typer(baseline.app, name="baseline")
 app.add_typer(subslot.app, name="subslot")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"turnmill {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from turnmill.cli.export import AgentFirst, Ids, System
+
 
 def apply(
     steps: Annotated[
@@ -23,6 +25,9 @@ def apply(
     params: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Settings, as in params.yaml.")
     ] = None,
+    system: System = "",
+    ids: Ids = False,
+    agent_first: AgentFirst = False,
 ) -> None:
     """Run steps on one file, and print each kept dialogue as a line of JSON."""
     import sys
@@ -33,22 +38,27 @@ def apply(
     from turnmill.errors import TurnmillError, withholding
     from turnmill.key import read_key
 
+    if (system or ids or agent_first) and not to:
+        raise TurnmillError("--system, --ids and --agent-first need `--to messages`.")
     secret = read_key(key) if key else None
     with withholding():
         dialogues = api.apply(steps, file, domain=domain, model=model, key=secret, params=params)
         if to:
-            from turnmill.formats.writers.export import format_name, lines
+            from turnmill.formats.writers.export import ChatOptions, format_name, lines
 
             if format_name(to) == "xlsx" and sys.stdout.isatty():
                 raise TurnmillError("A workbook is not text: add `> FILE.xlsx`.")
             own = model / "domain.yaml" if model else None
             pack = load_pack(domain or (own if own and own.exists() else "generic"))
-            output = lines(dialogues, to, pack)
+            output = lines(dialogues, to, pack, ChatOptions(system, ids, agent_first))
         else:
             from turnmill.formats.corpora.plain import to_line
 
             output = map(to_line, dialogues)
+        line = b""
         with progress("dialogues", beside_output=True) as advance:
             for line in output:
                 sys.stdout.buffer.write(line)
                 advance(1)
+        if not line:
+            raise TurnmillError("Every dialogue was dropped.")

@@ -22,6 +22,7 @@ Role = Literal["user", "system", "drop"]
 Segment = tuple[str, str]
 """A speaker's label and a text."""
 
+SKIPPED_FILE = "skipped_file"
 BAD_BYTES = "some bytes do not fit the file's encoding: set the source's `encoding`"
 
 

@@ -1,12 +1,13 @@
 """What `where`, `labels` and `keep` do with a dialogue's columns."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Note
+from turnmill.errors import TurnmillError
 from turnmill.formats.chunks import BadRecord, Options
 from turnmill.formats.conditions import condition
 from turnmill.formats.words import as_text, fold, listed
@@ -71,8 +72,8 @@ def curate(dialogue: Dialogue, fields: Sequence[Note], options: Options) -> Dial
     )
 
 
-def released_values(dialogue: Dialogue, column: str) -> list[str] | None:
-    """For `export --where`: a kept column, a layer of dialogue labels, or a field of the record."""
+def _released_values(dialogue: Dialogue, column: str) -> list[str] | None:
+    """A kept column, a layer of dialogue labels, or a field of the record."""
     name = fold(column)
     if kept := [each.value for each in dialogue.notes if fold(each.name) == name]:
         return items_of(kept[-1])
@@ -86,3 +87,25 @@ def released_values(dialogue: Dialogue, column: str) -> list[str] | None:
         "turns": len(dialogue.turns),
     }
     return items_of(as_text(own[name])) if name in own else None
+
+
+def select(dialogues: Iterable[Dialogue], where: str) -> Iterator[Dialogue]:
+    """For `export --where`. A name that no dialogue has is likely mistyped, and is an error."""
+    try:
+        wanted = condition(where)
+    except ValueError as error:
+        raise TurnmillError(f"--where: {error}.") from None
+    unseen, names = set(wanted.columns), set[str]()
+    for dialogue in dialogues:
+        found = {column: _released_values(dialogue, column) for column in wanted.columns}
+        if unseen:
+            unseen -= {column for column, values in found.items() if values is not None}
+            names.update((e.name for e in dialogue.notes), (e.layer for e in dialogue.labels))
+        if wanted.holds({column: values or [] for column, values in found.items()}.__getitem__):
+            yield dialogue
+    if unseen:
+        known = ", ".join([*sorted(names), "id", "kind", "split", "date", "turns"])
+        raise TurnmillError(
+            f"No dialogue has '{min(unseen)}'. Name it in its source's `keep` and build again. "
+            f"They have {known}."
+        )

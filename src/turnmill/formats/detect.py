@@ -11,7 +11,15 @@ from msgspec import Raw, msgpack
 
 from turnmill.errors import TurnmillError
 from turnmill.formats import findings, limits
-from turnmill.formats.chunks import BAD_BYTES, BadRecord, Item, Options, Piece, Unreadable
+from turnmill.formats.chunks import (
+    BAD_BYTES,
+    SKIPPED_FILE,
+    BadRecord,
+    Item,
+    Options,
+    Piece,
+    Unreadable,
+)
 from turnmill.formats.containers.archives import Member
 from turnmill.formats.containers.delimited import DELIMITERS, find_delimiter, read_rows
 from turnmill.formats.containers.documents import Entry, read_document
@@ -67,7 +75,7 @@ def item_pieces(file: str, items: Iterable[Item], options: Options) -> Iterator[
 
 
 def skipped(file: str, why: str) -> Piece:
-    return Piece(file, "items", msgpack.encode([Unreadable(file, 0, "skipped_file", why)]))
+    return Piece(file, "items", msgpack.encode([Unreadable(file, 0, SKIPPED_FILE, why)]))
 
 
 def _is_json_lines(head: str, suffix: str) -> bool:

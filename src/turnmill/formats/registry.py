@@ -61,9 +61,10 @@ def shape_of(value: object, options: Options) -> Shape | None:
 
 
 def _wrapped(value: dict[str, Any], options: Options) -> Listing | None:
-    """Where a vendor's record lies in a wrapper, the layout must read it, and not the usual words."""
+    """A vendor's record in a wrapper is for its layout to read, and not for the usual words."""
     listing = find_turns(value, options.columns)
-    if listing and any(record_layout(holder, options) for holder in listing.holders[:-1]):
+    inner = [*listing.holders[:-1], *listing.turns[:1]] if listing else []
+    if any(isinstance(each, dict) and record_layout(each, options) for each in inner):
         return None
     return listing
 

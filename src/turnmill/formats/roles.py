@@ -154,10 +154,11 @@ def _speech(segments: list[Segment], voices: Voices, removed: list[str]) -> list
 
 def _removal(turn: Turn) -> str:
     """Why a message's own words show that it is no speech, if they do."""
-    text = bare(turn.text[:LONGEST_LINE]).strip("\u200e")
+    start = turn.text[:LONGEST_LINE].strip("\u200e")
+    text = bare(start)
     if turn.speaker == "system" and pattern("private").match(text):
         return "private_note"
-    return "event" if pattern("events").fullmatch(text) else ""
+    return "event" if any(map(pattern("events").fullmatch, {text, start})) else ""
 
 
 def _trimmed(turns: list[Turn], removed: list[str], names: list[str]) -> list[Turn]:
@@ -206,7 +207,7 @@ def from_call(
     roles, clear = _assign(segments, voices)
     if not roles:
         raise BadRecord("no_speakers", NO_SPEAKERS)
-    findings.report("roles", (roles, voices))
+    findings.report("roles", roles)
     speaker = next(iter(roles.values()))
     turns = [Turn(speaker := roles.get(label, speaker), text) for label, text in segments]
     unlabelled = list(map(itemgetter(0), segments)).count("")

@@ -73,7 +73,20 @@ def _find_columns(header: tuple[str, ...], named: tuple[tuple[str, str], ...]) -
         free = [i for i, cell in enumerate(cells) if cell in words and i not in found.values()]
         if free and kind not in dict(named):
             found[kind] = min(free, key=lambda place: words[cells[place]])
+    for kind, resembles in (("time", _is_like_a_time), ("speaker", _is_a_speakers_part)):
+        free = [i for i, cell in enumerate(header) if i not in found.values() and resembles(cell)]
+        if free and kind not in found and kind not in dict(named):
+            found[kind] = free[0]
     return found
+
+
+def _is_like_a_time(cell: str) -> bool:
+    return any(part in fold(cell) for part in listed("time parts"))
+
+
+def _is_a_speakers_part(cell: str) -> bool:
+    """`sender.nickname`"""
+    return "." in cell and fold(cell.partition(".")[0]) in listed("person")
 
 
 def as_text(value: object) -> str:

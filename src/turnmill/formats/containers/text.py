@@ -28,7 +28,8 @@ def encoding_of(head: bytes) -> str:
     found = chardet.detect(
         head, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )
-    return found["encoding"] or ""
+    # ASCII fits any of them, and only UTF-8 shows when the rest of the file does not fit.
+    return "utf-8" if found["encoding"] == "cp1252" and head.isascii() else found["encoding"] or ""
 
 
 def as_stream(stream: IO[bytes], encoding: str) -> IO[str]:

@@ -8,7 +8,7 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from turnmill.errors import TurnmillError
-from turnmill.formats.chunks import Item, Options, Unreadable
+from turnmill.formats.chunks import SKIPPED_FILE, Item, Options, Unreadable
 from turnmill.formats.header import Row, find_header
 from turnmill.formats.readers.tables import read_table
 from turnmill.formats.words import as_text
@@ -42,5 +42,5 @@ def read_workbook(
             raise TurnmillError("A sheet spans more than 100 million cells.") from None
         raise TurnmillError("The workbook is damaged, or has a password.") from None
     for part, rows in islice(others, None if found else 1):
-        skipped = [Unreadable(part, 0, "skipped_file", "a sheet with no header of dialogues")]
+        skipped = [Unreadable(part, 0, SKIPPED_FILE, "a sheet with no header of dialogues")]
         yield part, iter(skipped) if found else read_table(part, rows, options)

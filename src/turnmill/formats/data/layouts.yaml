@@ -139,6 +139,15 @@ contact_lens:
   role: ParticipantRole || find(call.Participants, 'ParticipantId', ParticipantId).ParticipantRole
   text: Content
   event: ContentType && !starts_with(ContentType, 'text/') || Type && Type != 'MESSAGE'
+tawk:
+  title: tawk.to chats
+  has: [messages, visitor]
+  match: messages[0].sender.t
+  turns: messages
+  role: sender.t
+  roles: {v: user, a: system, s: system}
+  name: sender.n
+  event: type != 'msg'
 rasa:
   title: Rasa trackers
   has: [sender_id, events]
@@ -249,6 +258,13 @@ iflytek_lattice:
   speaker: rl
   text: glue(rt[].ws[].cw[0].w, '')
   time: bg
+iflytek_response:
+  title: iFlytek long-form recognition, as the server answers
+  recording: true
+  has: [ok, data]
+  turns: parse(data)[?onebest]
+  text: onebest
+  time: bg
 
 # Public data sets with no reader of their own
 
@@ -290,6 +306,23 @@ front:
   has: [is_inbound, recipients]
   role: yes(is_inbound) && 'customer' || 'agent'
   private: yes(is_draft) || same(type, 'internal')
+freshchat:
+  title: Freshchat messages
+  has: [message_parts, actor_type]
+  role: actor_type
+  text: glue((parse(message_parts) || `[]`)[].text.content, ' ')
+hubspot:
+  title: HubSpot conversation messages
+  has: [conversationsThreadId, type]
+  id: conversationsThreadId
+  private: same(type, 'COMMENT')
+  event: "!same(type, 'MESSAGE', 'WELCOME_MESSAGE')"
+servicenow:
+  title: ServiceNow journal entries
+  has: [element_id, element, value]
+  id: element_id
+  speaker: sys_created_by
+  private: "!same(element, 'comments')"
 salesforce_comments:
   title: Salesforce case comments
   has: [ParentId, CommentBody]

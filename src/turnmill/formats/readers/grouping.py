@@ -19,6 +19,8 @@ NAME_THE_ID = (
 )
 # More speakers than this, with no role in their labels, are not those of one call.
 MOST_SPEAKERS = 4
+# An export may repeat a few of its messages.
+UNIQUE_SHARE = 0.75
 
 Cells = Sequence[str]
 
@@ -91,7 +93,8 @@ def _by_replies(rows: Rows, header: Header, own: int) -> Callable[[Cells], str]:
 
 
 def _is_unique(sample: list[Cells], place: int) -> bool:
-    return len(sample) > 2 and len({as_id(cells[place]) for cells in sample} - {""}) == len(sample)
+    values = {as_id(cells[place]) for cells in sample} - {""}
+    return len(sample) > 2 and len(values) > UNIQUE_SHARE * len(sample)
 
 
 def _could_be_id(sample: list[Cells], place: int, header: Header) -> bool:
@@ -134,28 +137,38 @@ def _by_id(rows: Rows, header: Header) -> Table:
     )
 
 
+def _shared_id(sample: list[Cells], header: Header) -> int | None:
+    """The best id that rows share. `Conversations thread ID` is one, for it ends like one."""
+    words = [header_word(cell) for cell in header.cells]
+    sure = (*listed("id.1"), *listed("id.2"))
+    ranks = {
+        place: listed("id").get(word, len(listed("id")))
+        for place, word in enumerate(words)
+        if (word in listed("id") or word.endswith(sure)) and not _is_unique(sample, place)
+        if any(cells[place] for cells in sample)
+    }
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
 def group_rows(rows: Rows, header: Header, options: Options) -> Table:
     """Refuses a table in which it is unknown where one call ends."""
-    sample = list(islice(good_rows(rows, header), limits.DIALOGUE_TURNS))
-    words = [header_word(cell) for cell in header.cells]
-    place = header.columns.get("id")
-    if not sample or "id" in options.columns:
+    if "id" in options.columns or (
+        "id" in header.columns and header.word("id") not in listed("own ids")
+    ):
         return _by_id(rows, header)
-    if place is not None:
-        own = header.word("id") in listed("own ids")
-        if header.sides or not (own and _is_unique(sample, place)):
-            return _by_id(rows, header)
-        others = [n for n, w in enumerate(words) if w in listed("id") and not _is_unique(sample, n)]
-        columns = {kind: each for kind, each in header.columns.items() if kind != "id"}
-        if others:
-            best = min(others, key=lambda n: listed("id")[words[n]])
-            return _by_id(rows, replace(header, columns=columns | {"id": best}))
-        header = replace(header, columns=columns)
-    owns = [n for n, word in enumerate(words) if word in listed("message id")]
-    message = header.columns.get("message id", owns[0] if owns else None)
+    sample = list(islice(good_rows(rows, header), limits.DIALOGUE_TURNS))
+    place = header.columns.get("id")
+    if not sample or (place is not None and (header.sides or not _is_unique(sample, place))):
+        return _by_id(rows, header)
+    columns = {kind: each for kind, each in header.columns.items() if kind != "id"}
+    if (shared := _shared_id(sample, header)) is not None:
+        return _by_id(rows, replace(header, columns=columns | {"id": shared}))
+    header = replace(header, columns=columns)
+    owns = [n for n, cell in enumerate(header.cells) if header_word(cell) in listed("message id")]
+    message = columns.get("message id", owns[0] if owns else None)
     if message is not None and any(header.cell(cells, "reply to") for cells in sample):
         return Table(rows, header, _by_replies(rows, header, message), "ticket")
-    if "to" in header.columns and all(header.cell(cells, "to") for cells in sample):
+    if "to" in columns and all(header.cell(cells, "to") for cells in sample):
         return Table(rows, header, _by_ends(header), "chat")
     if not _is_one_call(sample, header):
         raise TurnmillError(f"No column is known as the call's id: {NAME_THE_ID}")

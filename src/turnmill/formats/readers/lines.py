@@ -19,10 +19,10 @@ LONGEST_NAME = 4
 SHORTEST_SURE_TIME = 8
 
 _NAMED_MONTH = rf"(?:{either('months')}\.? \d\d?|\d\d? {either('months')}\.?)(?:,? \d{{4}})?"
-_DATE = (
-    rf"(?:{either('weekdays')},? )?(?:\d{{4}}(?:[-/.]|{either('year')})\d\d?(?:[-/.]|{either('month')})"
-    rf"\d\d?{either('day')}?|\d\d?[-/.]\d\d?(?:[-/.]\d{{2,4}})?|{_NAMED_MONTH})(?: {either('weekdays')})?"
-)
+_YEAR, _MONTH, _DAY, _WEEKDAY = map(either, ("year", "month", "day", "weekdays"))
+_YEAR_FIRST = rf"\d{{4}}(?:[-/.]|{_YEAR})\d\d?(?:[-/.]|{_MONTH})\d\d?{_DAY}?"
+_YEAR_LAST = r"\d\d?[-/.]\d\d?(?:[-/.]\d{2,4})?"
+_DATE = rf"(?:{_WEEKDAY},? )?(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED_MONTH})(?: {_WEEKDAY})?"
 _CLOCK = (
     rf"(?:{HALF_DAY} ?)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{{1,9}})?(?:\s?{HALF_DAY}(?![a-z]))?"
     r"(?:Z|[+-]\d\d:\d\d| (?:UTC|GMT|[ECMP][SD]T)\b)?"
@@ -60,7 +60,7 @@ _ROLE = f"(?:{'|'.join(word_lists('speakers')['inline'])})"
 _NEXT = rf"(?={_ROLE}[:：]|[\[【]{_ROLE}[\]】])"
 _AFTER_PAUSE = _compile(rf"(?<=[\s。？！?!.；;|，,])(?:{_NEXT}|(?=[AB][:：]))")
 _ANYWHERE = _compile(rf"(?<=.){_NEXT}")
-_BEFORE_STAMP = _compile(rf"(?<=\s)(?=[\[(](?=[ \d]){_TIME} ?{_LABEL}[:：])")
+_BEFORE_STAMP = _compile(rf"(?<=\s)(?=[\[(])(?={_TIME} ?{_LABEL}[:：])")
 _HTML_BREAK = _compile(r"<br ?/?>|</?(?:p|div)(?: [^<>]{0,200})?>")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
 _PERSON = re.compile(r"[A-ZÀ-Þ][^\W\d_]*[.,]?(?:[ '-][A-ZÀ-Þ][^\W\d_]*\.?){1,3}")

@@ -68,7 +68,9 @@ def _of_one_call(items: list[Any], named: dict[str, str]) -> bool:
         if any(e.get(name, first[name]) != first[name] for e in items if isinstance(e, dict)):
             return False
     key = turns_key(first, named)
-    return not key or (not first[key] and is_message(first, named))
+    if key is None:
+        return dict not in map(type, first.values()) or not find_turns(first, named)
+    return not first[key] and is_message(first, named)
 
 
 def _channels(record: Json, named: dict[str, str]) -> Listing | None:

@@ -209,7 +209,8 @@ def _survey(table: Table) -> tuple[dict[str, _Extent], bool]:
     if len(extents) > 2 and not table.header.sides and all(e.rows == 1 for e in extents.values()):
         raise TurnmillError(
             "Each row has an id of its own, so either the table has only the first message of each "
-            f"ticket and must be exported with the replies, or another column is the call's: {NAME_THE_ID}"
+            "ticket and must be exported with the replies, or another column is the call's: "
+            f"{NAME_THE_ID}"
         )
     return extents, not repeats
 

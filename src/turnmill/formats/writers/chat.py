@@ -5,20 +5,28 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnmill.corpus.edits import join_turns
 from turnmill.corpus.records import Dialogue, Turn
+from turnmill.language.lexicon import word_lists
+from turnmill.language.text import language_of
 
 ROLES = {"user": "user", "system": "assistant"}
 SHAREGPT_ROLES = {"user": "human", "system": "gpt"}
-# Stands for the user where a trainer wants one first. At inference, send it to get the greeting.
-OPENING = {"zh": "（对话开始）", "en": "(conversation starts)"}
+LANGUAGE_SAMPLE = 200
 
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 _MEDIA = re.compile("<(image|video|audio)>")
 
 Json = dict[str, Any]
+
+
+class ChatOptions(NamedTuple):
+    system: str = ""
+    """A system prompt for every dialogue."""
+    ids: bool = False
+    agent_first: bool = False
+    """Lets the assistant open, which the templates of Gemma and Cohere refuse."""
 
 
 def alternate(turns: Iterable[Turn], counts: Counter[str]) -> list[Turn]:
@@ -48,34 +56,41 @@ def _answered(dialogue: Dialogue, counts: Counter[str]) -> list[Turn]:
     return turns
 
 
-def to_messages(dialogue: Dialogue, counts: Counter[str]) -> Json | None:
-    turns = _answered(dialogue, counts)
-    messages = [{"role": ROLES[turn.speaker], "content": turn.text} for turn in turns]
-    return {"messages": messages} if messages else None
+def _opened(turns: list[Turn], counts: Counter[str]) -> list[Turn]:
+    """Trainers want the user first. At inference, send the opener to get the greeting."""
+    if not turns or turns[0].speaker == "user":
+        return turns
+    counts["openings_added"] += 1
+    language = language_of(" ".join(turn.text for turn in turns)[:LANGUAGE_SAMPLE])
+    return [Turn("user", word_lists("speakers", language)["opener"][0]), *turns]
 
 
-def to_sharegpt(dialogue: Dialogue, counts: Counter[str]) -> Json | None:
-    """LLaMA-Factory skips a record that the agent opens, and takes `<image>` for an attachment."""
+def to_messages(dialogue: Dialogue, counts: Counter[str], options: ChatOptions) -> Json | None:
     turns = _answered(dialogue, counts)
     if not turns:
         return None
-    if turns[0].speaker == "system":
-        counts["openings_added"] += 1
-        chinese = any(_CHINESE.search(turn.text) for turn in turns)
-        turns.insert(0, Turn("user", OPENING["zh" if chinese else "en"]))
+    prompt = [{"role": "system", "content": options.system}] if options.system else []
+    spoken = turns if options.agent_first else _opened(turns, counts)
+    messages = [*prompt, *({"role": ROLES[turn.speaker], "content": turn.text} for turn in spoken)]
+    return ({"id": dialogue.id} if options.ids else {}) | {"messages": messages}
+
+
+def to_sharegpt(dialogue: Dialogue, counts: Counter[str], options: ChatOptions) -> Json | None:
+    """LLaMA-Factory skips a record that the agent opens, and takes `<image>` for an attachment."""
     conversations = [
         {"from": SHAREGPT_ROLES[turn.speaker], "value": _MEDIA.sub(r"[\1]", turn.text)}
-        for turn in turns
+        for turn in _opened(_answered(dialogue, counts), counts)
     ]
-    return {"id": dialogue.id, "conversations": conversations}
+    prompt = {"system": options.system} if options.system else {}
+    return {"id": dialogue.id, **prompt, "conversations": conversations} if conversations else None
 
 
-def dataset_entry(file_name: str) -> Json:
+def dataset_entry(file_name: str, options: ChatOptions) -> Json:
     """A file's entry in LLaMA-Factory's `dataset_info.json`."""
     return {
         "file_name": file_name,
         "formatting": "sharegpt",
-        "columns": {"messages": "conversations"},
+        "columns": {"messages": "conversations"} | ({"system": "system"} if options.system else {}),
         "tags": {
             "role_tag": "from",
             "content_tag": "value",

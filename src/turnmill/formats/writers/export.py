@@ -1,11 +1,10 @@
 """Exports: a folder of files for a trainer, or a stream of records for `turnmill apply --to`."""
 
-import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Raw, Struct, json
 
@@ -17,14 +16,54 @@ from turnmill.formats.corpora import crsa, mobilecs
 from turnmill.formats.corpora.plain import to_line
 from turnmill.formats.words import fold
 from turnmill.formats.writers import chat, files
+from turnmill.formats.writers.chat import ChatOptions
+from turnmill.formats.writers.files import Context, Records
+from turnmill.storage import draft_in, files_in, move_files
 
-FORMATS = ("crsa", "mobilecs", "convlab", "llamafactory", "messages", "xlsx", "plain")
-_ALIASES = {
-    "convlab3": "convlab",
-    "sharegpt": "llamafactory",
-    "spreadsheet": "xlsx",
-    "jsonl": "plain",
+Convert = Callable[[Dialogue], Any]
+NO_CHAT_OPTIONS = ChatOptions()
+
+
+class Writer(NamedTuple):
+    converter: Callable[[Context], Convert]
+    """Gives a function from a dialogue to its record, or to None if it has none."""
+    write: Callable[[Records, Path, Context], None] = files.write_splits
+    stream: Callable[[Records, Context], Iterator[bytes]] = files.json_lines
+    aliases: tuple[str, ...] = ()
+    is_chat: bool = False
+    has_notes: bool = False
+    """It can say that roles are unclear. Otherwise such dialogues stay out of it."""
+    converts_for_files: bool = True
+
+
+def _chat(convert: Callable[..., Any]) -> Callable[[Context], Convert]:
+    return lambda context: partial(convert, counts=context.counts, options=context.chat)
+
+
+def _with_pack(convert: Callable[..., Any]) -> Callable[[Context], Convert]:
+    return lambda context: partial(convert, pack=context.pack)
+
+
+def _unchanged(_: Context) -> Convert:
+    return lambda dialogue: dialogue
+
+
+def _plain(_: Context) -> Convert:
+    return lambda dialogue: Raw(to_line(dialogue).rstrip())
+
+
+WRITERS = {
+    "crsa": Writer(_with_pack(crsa.to_record), files.write_crsa, converts_for_files=False),
+    "mobilecs": Writer(_with_pack(mobilecs.to_record), partial(files.write_splits, suffix="json")),
+    "convlab": Writer(files.convlab_converter, files.write_convlab, aliases=("convlab3",)),
+    "llamafactory": Writer(
+        _chat(chat.to_sharegpt), files.write_llamafactory, aliases=("sharegpt",), is_chat=True
+    ),
+    "messages": Writer(_chat(chat.to_messages), is_chat=True),
+    "xlsx": Writer(_unchanged, files.write_spreadsheet, files.spreadsheet_bytes, ("spreadsheet",)),
+    "plain": Writer(_plain, aliases=("jsonl",), has_notes=True),
 }
+FORMATS = tuple(WRITERS)
 
 
 class _Receipt(Struct):
@@ -35,86 +74,47 @@ class _Receipt(Struct):
 
 
 def format_name(name: str) -> str:
-    known = _ALIASES.get(fold(name), fold(name))
-    if known not in FORMATS:
-        raise TurnmillError(f"No format '{name}'. The formats are {', '.join(FORMATS)}.")
-    return known
+    for known, writer in WRITERS.items():
+        if fold(name) in map(fold, (known, *writer.aliases)):
+            return known
+    raise TurnmillError(f"No format '{name}'. The formats are {', '.join(FORMATS)}.")
 
 
-def _converter(format: str, pack: Pack, counts: Counter[str]) -> Callable[[Dialogue], Any]:
-    converters: dict[str, Callable[[Dialogue], Any]] = {
-        "crsa": lambda dialogue: crsa.to_record(dialogue, pack),
-        "mobilecs": lambda dialogue: mobilecs.to_record(dialogue, pack),
-        "convlab": files.convlab_converter(pack, counts),
-        "llamafactory": lambda dialogue: chat.to_sharegpt(dialogue, counts),
-        "messages": lambda dialogue: chat.to_messages(dialogue, counts),
-        "plain": lambda dialogue: Raw(to_line(dialogue).rstrip()),
-        "xlsx": lambda dialogue: dialogue,
-    }
-    return converters[format]
-
-
-def _usable(dialogues: Iterable[Dialogue], format: str, counts: Counter[str]) -> Iterator[Dialogue]:
-    """A trainer's format cannot say that roles are unclear, so such dialogues stay out of it."""
-    for dialogue in dialogues:
-        if format != "plain" and note(dialogue, "unclear_roles"):
-            counts["skipped_unclear_roles"] += 1
-        else:
-            yield dialogue
+def _begin(format: str, pack: Pack, options: ChatOptions) -> tuple[Writer, Context]:
+    writer = WRITERS[format_name(format)]
+    if options != NO_CHAT_OPTIONS and not writer.is_chat:
+        chats = " and ".join(name for name, each in WRITERS.items() if each.is_chat)
+        raise TurnmillError(f"--system, --ids and --agent-first are only for {chats}.")
+    return writer, Context(pack, Counter({"dialogues": 0}), options)
 
 
 def _records(
-    dialogues: Iterable[Dialogue], format: str, pack: Pack, counts: Counter[str]
-) -> Iterator[tuple[str, Any]]:
-    """Each dialogue's split and record."""
-    convert = _converter(format, pack, counts)
-    for dialogue in _usable(dialogues, format, counts):
-        if (record := convert(dialogue)) is not None:
-            counts["dialogues"] += 1
-            yield dialogue.split or "train", record
+    dialogues: Iterable[Dialogue], writer: Writer, context: Context, convert: Convert
+) -> Records:
+    for dialogue in dialogues:
+        if not writer.has_notes and note(dialogue, "unclear_roles"):
+            context.counts["skipped_unclear_roles"] += 1
+        elif (record := convert(dialogue)) is not None:
+            context.counts["dialogues"] += 1
+            yield dialogue, record
 
 
 def describe(counts: dict[str, int]) -> str:
     return ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items())
 
 
-def lines(dialogues: Iterable[Dialogue], format: str, pack: Pack) -> Iterator[bytes]:
+def lines(
+    dialogues: Iterable[Dialogue], format: str, pack: Pack, options: ChatOptions = NO_CHAT_OPTIONS
+) -> Iterator[bytes]:
     """A line for each dialogue, or for `xlsx` the whole workbook. Says what it reshaped."""
-    format, counts = format_name(format), Counter({"dialogues": 0})
-    records = (record for _, record in _records(dialogues, format, pack, counts))
-    if format == "xlsx":
-        from turnmill.formats.writers.spreadsheet import write_workbook
-
-        write_workbook(records, workbook := io.BytesIO())
-        yield workbook.getvalue()
-    else:
-        yield from (json.encode(record) + b"\n" for record in records)
-    if len(counts) > 1:
-        say(f"Exported {describe(counts)}")
-
-
-def _write(dialogues: Iterable[Dialogue], format: str, folder: Path, pack: Pack) -> dict[str, int]:
-    counts = Counter({"dialogues": 0})
-    records = _records(dialogues, format, pack, counts)
-    if format == "crsa":
-        files.write_crsa(_usable(dialogues, format, counts), folder, pack, counts)
-    elif format == "convlab":
-        files.write_convlab((record for _, record in records), folder, pack)
-    elif format == "xlsx":
-        from turnmill.formats.writers.spreadsheet import write_workbook
-
-        write_workbook((record for _, record in records), folder / "dialogues.xlsx")
-    else:
-        with files.open_files(folder) as write:
-            for split, record in records:
-                write(f"{split}.{'json' if format == 'mobilecs' else 'jsonl'}", json.encode(record))
-    if format == "llamafactory":
-        files.write_dataset_info(folder, pack)
-    return dict(counts)
-
-
-def _files(folder: Path) -> list[str]:
-    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())
+    writer, context = _begin(format, pack, options)
+    yield from writer.stream(
+        _records(dialogues, writer, context, writer.converter(context)), context
+    )
+    if not context.counts["dialogues"]:
+        raise TurnmillError(f"There is nothing to export ({describe(context.counts)}).")
+    if len(context.counts) > 1:
+        say(f"Exported {describe(context.counts)}")
 
 
 def _earlier(receipt: Path) -> set[str]:
@@ -126,28 +126,31 @@ def _earlier(receipt: Path) -> set[str]:
     return {name for name in names if (folder / name).resolve().is_relative_to(folder)}
 
 
-def export(dialogues: Iterable[Dialogue], format: str, out: Path, pack: Pack) -> dict[str, int]:
+def export(
+    dialogues: Iterable[Dialogue],
+    format: str,
+    out: Path,
+    pack: Pack,
+    options: ChatOptions = NO_CHAT_OPTIONS,
+) -> dict[str, int]:
     """Write a format's files into `out`, and count the dialogues and what was reshaped or skipped.
 
     An earlier export of this format is replaced once the new one is whole. No other file is.
     """
-    format = format_name(format)
+    writer, context = _begin(format, pack, options)
     if out.exists() and not out.is_dir():
         raise TurnmillError(f"{out} is a file: an export needs a folder.")
-    out.mkdir(parents=True, exist_ok=True)
-    receipt = out / f".turnmill-{format}.json"
-    with TemporaryDirectory(prefix=".partial-", dir=out) as name:
-        draft = Path(name)
-        counts = _write(dialogues, format, draft, pack)
-        if not counts["dialogues"]:
-            raise TurnmillError(f"There is nothing to export ({describe(counts)}).")
-        written, earlier = _files(draft), _earlier(receipt)
+    receipt = out / f".turnmill-{format_name(format)}.json"
+    convert = (writer.converter if writer.converts_for_files else _unchanged)(context)
+    with draft_in(out) as draft:
+        writer.write(_records(dialogues, writer, context, convert), draft, context)
+        if not context.counts["dialogues"]:
+            raise TurnmillError(f"There is nothing to export ({describe(context.counts)}).")
+        written, earlier = files_in(draft), _earlier(receipt)
         if taken := [file for file in written if (out / file).exists() and file not in earlier]:
             raise TurnmillError(f"{out / taken[0]} is in the way: export to another folder.")
-        for stale in earlier.difference(written):
-            (out / stale).unlink(missing_ok=True)
+        # Until the files are in place, both the old ones and the new are this export's.
+        receipt.write_bytes(json.encode(_Receipt(sorted(earlier.union(written)))))
+        move_files(draft, out, earlier)
         receipt.write_bytes(json.encode(_Receipt(written)))
-        for file in written:
-            (out / file).parent.mkdir(exist_ok=True)
-            (draft / file).replace(out / file)
-    return counts
+    return dict(context.counts)

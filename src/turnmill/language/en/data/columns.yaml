@@ -76,9 +76,12 @@ time:
     created time|created date|created on|created datetime|sent datetime|date sent|sent date|sent
     date created|message date|message timestamp|message created at|comment created at|posted at
     start ms|start time ms|offset ms|entry time|ts|utc
+# Where no header is a time's, one that holds one of these is.
+time parts: timestamp|offset|created at|created on|sent at|creation time|send time|start time
 # Times that count from the start of a recording.
 offsets: |
   begin offset millis|start|start time|begin time|begin|offset|start ms|start time ms|offset ms
+  offset milliseconds
 order:
   1: turn|turn id|turn index|turn number|turn no|utterance id|utt idx|seq|sequence
 date:

@@ -4,7 +4,7 @@
 events: |
   \*{2,3} .{1,200} \*{2,3}
   (?!i |we )[^,?!]{1,60} (?:has |have )?(?:joined|left|entered|exited|rejoined) the (?:chat|conversation|room|session|channel|call)\.?
-  (?:the )?(?:chat|conversation|session|ticket|case) (?:was |has been |has |is )?(?:started|ended|closed|reopened|transferred|assigned|unassigned|marked|snoozed|resolved|archived)(?: (?:by|to|from|as|at|on|due)\b[^,?!]{1,120}|:.{1,80})?\.?
+  (?:the )?(?:chat|conversation|session|ticket|case) (?:was |has been |has |is )?(?:started|ended|closed|reopened|transferred|assigned|unassigned|marked(?: (?!as)\w+)?|snoozed|resolved|archived)(?: (?:by|to|from|as|at|on|due)\b[^,?!]{1,120}|:.{1,80})?\.?
   (?!i |we )[^,?!]{1,60} (?:closed|archived|transferred|reopened|ended|accepted|rated) (?:the|this) (?:chat|conversation)\b[^,?!]{0,80}
   messages (?:and calls|to this chat and calls) are (?:now secured with )?end-to-end encrypt.{1,200}
   this (?:business|chat) (?:uses a secure service|is with a business account|works with other).{1,200}
