@@ -1,5 +1,6 @@
 """The build: one Prefect task for each stage, which has DVC reproduce it if it is stale."""
 
+import os
 import time
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,12 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Cancelled, State
 
 from turnmill.console import say
-from turnmill.errors import PassingError
+from turnmill.errors import PassingError, TurnmillError
 from turnmill.flows.prepare import BUSY, building
 from turnmill.flows.summary import key_figures, show_summary, stage_row
 from turnmill.flows.versions import commit_release, push_release, reproduce, require_remote
 from turnmill.runner.locks import BusyError
-from turnmill.runner.orphans import exit_with_build
+from turnmill.runner.orphans import PARENT_VARIABLE, exit_with_build
 from turnmill.runner.stage import Stage
 from turnmill.tasks.table import CHECK_SOURCES, stages_until
 from turnmill.workspace import Workspace
@@ -54,6 +55,7 @@ def build(
     retry_delays: list[float] | None = None,
 ) -> State[Any] | None:
     """Only paths and counts reach Prefect. A passing fault is retried after each of the delays."""
+    is_scheduled = PARENT_VARIABLE in os.environ
     exit_with_build()
     workspace = Workspace(Path(root))
     retries: dict[str, Any] = {
@@ -73,6 +75,11 @@ def build(
     except BusyError:
         say(f"{BUSY} This run is cancelled.")
         return Cancelled(message=BUSY)
+    except TurnmillError as error:
+        # A schedule goes on, so no command ends with the message.
+        if is_scheduled:
+            say(f"Error: {error}")
+        raise
     return None
 
 
