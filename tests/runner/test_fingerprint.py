@@ -17,6 +17,7 @@ PACKAGE = {
     "a/inner/data/deep.yaml": "x: 1",
     "b/__init__.py": "",
     "b/helper.py": "",
+    "b/data/folder/part.yaml": "x: 1",
     "b/data/model.bin": "weights",
     "b/data/other.yaml": "x: 1",
     "language/en/data/topic.yaml": "x: a",
@@ -41,6 +42,8 @@ def edited(folder, files, changes):
     [
         (LOADERS + "table('b/other')", {"b/data/other.yaml"}),
         (LOADERS + "data_file('b/model.bin')", {"b/data/model.bin"}),
+        (LOADERS + "data_file('b/model.bin').with_name(x)", {p for p in DATA if p[0] == "b"}),
+        (LOADERS + "data_file('b/folder') / name", {"b/data/folder/part.yaml"}),
         (LOADERS + "word_lists('topic')", TOPIC),
         (LOADERS + "table(f'language/{code}/topic')", TOPIC),
         (LOADERS + "word_lists(name)", TOPIC | {"language/zh/data/more.yaml"}),

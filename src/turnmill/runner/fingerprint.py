@@ -34,7 +34,7 @@ _known: Known = {}
 @cache
 def package_files() -> dict[str, Path]:
     """Every file of the installed package, by its path in it."""
-    files = {}
+    files: dict[str, Path] = {}
     for part in ("", *OUTER_PACKAGES):
         spec = find_spec(f"turnmill.{part}".rstrip("."))
         assert spec and spec.origin
@@ -89,12 +89,16 @@ class Fingerprints:
             elif (path := self.modules.get(name)) and path not in found and name not in DIRECTORIES:
                 summary = self._summary(path)
                 found.add(path)
-                found.update(*(matching(self.data, pattern) for pattern in summary.data))
+                found.update(*map(self._named, summary.data))
                 found.update(*map(self._beside, summary.beside))
                 waiting += summary.modules
                 # Importing a module runs its packages. The top one holds the version.
                 waiting += [package] if "." in (package := name.rpartition(".")[0]) else []
         return found
+
+    def _named(self, pattern: str) -> list[str]:
+        """The data files of this name, or in a folder of this name."""
+        return matching(self.data, pattern) + matching(self.data, f"{pattern}/*")
 
     def _beside(self, module: str) -> list[str]:
         """The data files in a module's folder and below it, less those of other packages."""

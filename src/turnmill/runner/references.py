@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import TypeGuard
 
 import xxhash
 from msgspec import Struct
@@ -36,7 +37,9 @@ def references(module: str, source: bytes) -> References:
     modules = {target for _, target in imports} | {t.rpartition(".")[0] for _, t in imports}
     data = {ANY for _, target in imports if target.startswith(UNBOUNDED)}
     beside = set()
-    arguments = {node.func: node.args for node in nodes if isinstance(node, ast.Call)}
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    arguments: dict[ast.AST, list[ast.expr]] = {call.func: call.args for call in calls}
+    turned = {getattr(node.value, "func", None) for node in nodes if _is_to_a_neighbour(node)}
     # A local variable may well be called `table`, so such a name counts only where it is called.
     local = {name for node in nodes if (name := _bound(node))}
     for node in nodes:
@@ -44,7 +47,8 @@ def references(module: str, source: bytes) -> References:
             continue
         home, _, name = _dotted(node, names).rpartition(".")
         if home == LEXICON and name in LOADERS:
-            data.add(_data_path(LOADERS[name], arguments.get(node, [])))
+            path = _data_path(LOADERS[name], arguments.get(node, []))
+            data.add(f"{path.rpartition('/')[0]}/*" if node in turned else path)
         elif (home, name) == ("importlib", "import_module"):
             modules.add(_pattern(arguments.get(node, [])) or "turnmill.*")
         elif name == "__file__":
@@ -117,6 +121,11 @@ def _written(node: ast.AST) -> str:
     if isinstance(node, ast.Attribute):
         return f"{_written(node.value)}.{node.attr}"
     return getattr(node, "id", "")
+
+
+def _is_to_a_neighbour(node: ast.AST) -> TypeGuard[ast.Attribute]:
+    """As in `data_file("a/b").with_suffix(".bin")`."""
+    return isinstance(node, ast.Attribute) and node.attr.startswith(("parent", "with_"))
 
 
 def _leaves_its_folder(node: ast.AST) -> bool:

@@ -34,7 +34,8 @@ def asked_for(pack: Pack, settings: SimulateSettings, language: str) -> tuple[li
     """The seeds for a corpus in this language, and why any that were asked for are left out."""
     if settings.dialogues == 0:
         return [], "simulate.dialogues is 0"
-    counts = {SCRIPTED: settings.dialogues or 0, **settings.subslot.dialogues}
+    counts: dict[str, int] = {SCRIPTED: settings.dialogues or 0}
+    counts.update(settings.subslot.dialogues.items())
     foreign = f"dictations are in '{DICTATION_LANGUAGE}', and the corpus in '{language}'"
     faults = dict.fromkeys(counts, "" if language == DICTATION_LANGUAGE else foreign)
     faults[SCRIPTED] = script_fault(pack, language)
