@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from turnmill.corpus.records import Dialogue, Label, notes
+from turnmill.corpus.spans import find_span, has_bad_span
 from turnmill.formats.chunks import BadRecord
 
 
@@ -17,9 +18,7 @@ def given(
     **remarks: object,
 ) -> Label:
     """A source's label. Where its value stands in `text`, it gets the span closest to `near`."""
-    places = (text.find(value, near), text.rfind(value, 0, near + len(value))) if value else ()
-    start = min((at for at in places if at >= 0), key=lambda at: abs(at - near), default=None)
-    end = None if start is None else start + len(value)
+    start, end = find_span(value, text, near) or (None, None)
     return Label(layer, "given", name, value, start, end, group, notes=notes(**remarks))
 
 
@@ -49,11 +48,7 @@ def check_spans(dialogue: Dialogue) -> None:
     places = [("", dialogue.labels), *((turn.text, turn.labels) for turn in dialogue.turns)]
     for number, (text, labels) in enumerate(places):
         for label in labels:
-            start, end = label.start, label.end
-            if start is None and end is None:
-                continue
-            inside = start is not None and end is not None and 0 <= start < end <= len(text)
-            if not inside or text[start:end] != label.value:
+            if has_bad_span(label, text) or (label.start is not None and not label.value):
                 raise BadRecord(
                     "bad_span",
                     f"a span in turn {number} does not hold its value (offsets count code points)",

@@ -2,26 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
 from turnmill.corpus.records import Dialogue, Label, Speaker, Turn
 from turnmill.domains.pack import Pack
+from turnmill.language.lexicon import any_of, word_lists
 from turnmill.language.text import INVISIBLE
 from turnmill.llm.records import Unusable
 from turnmill.llm.structured import json_values
 
+# The words by which sources name their speakers serve for a model's too.
 SPEAKERS: dict[str, Speaker] = {
-    **dict.fromkeys(["system", "agent", "assistant", "operator", "clerk", "gpt", "bot"], "system"),
-    **dict.fromkeys(["系统", "客服", "坐席", "座席", "助手"], "system"),
-    **dict.fromkeys(["user", "customer", "client", "caller", "guest", "human"], "user"),
-    **dict.fromkeys(["用户", "客户", "顾客", "旅客", "乘客"], "user"),
+    word: speaker for speaker in get_args(Speaker) for word in word_lists("speakers")[speaker]
 }
+ROLE = any_of(map(re.escape, SPEAKERS))
 # "客服：您好", "2. **User**: Hello", "user_2: 对"
-LINE = re.compile(
-    rf"[\W\d_]{{0,8}}({'|'.join(SPEAKERS)})(?:[ _]?\d+)?[*_\]】 ]{{0,4}}[:：][*_ ]*(.*)", re.I
-)
+LINE = re.compile(rf"[\W\d_]{{0,8}}({ROLE})(?:[ _]?\d+)?[*_\]】 ]{{0,4}}[:：][*_ ]*(.*)", re.I)
 UNPRINTABLE = re.compile(f"[{INVISIBLE}\ufffd]")
 FEWEST_TURNS, MOST_TURNS = 2, 200
 DEEPEST = 4

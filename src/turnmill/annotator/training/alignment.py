@@ -13,6 +13,7 @@ from turnmill.annotator.state.options import Option
 from turnmill.annotator.wording import mask_numbers
 from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Label, Turn, is_labelled, layer, note
+from turnmill.corpus.spans import occurrences
 from turnmill.language.dates import time_parts
 
 GLUE = " ，,、"
@@ -43,14 +44,6 @@ class Evidence(NamedTuple):
     chosen: dict[int, Option | None]
     mentions: list[list[TurnSpan]]
     offered: list[list[Option]]
-
-
-def occurrences(value: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where the value stands in the text, but not inside a longer number or Latin word."""
-    if value and value in text:
-        before = r"(?<!\d)" if value[0].isdigit() else r"(?:(?<![A-Za-z])|(?![A-Za-z]))"
-        after = r"(?!\d)" if value[-1].isdigit() else r"(?:(?![A-Za-z])|(?<![A-Za-z]))"
-        yield from (each.span() for each in re.finditer(before + re.escape(value) + after, text))
 
 
 def locate(label: Label, text: str) -> tuple[int, int] | None:

@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from turnmill.corpus.edits import join_turns
 from turnmill.corpus.records import Dialogue, Turn
+from turnmill.corpus.turns import merge_turns
 from turnmill.language.lexicon import word_lists
 from turnmill.language.text import language_of
 
@@ -31,16 +31,10 @@ class ChatOptions(NamedTuple):
 
 def alternate(turns: Iterable[Turn], counts: Counter[str]) -> list[Turn]:
     """Join each run of one speaker's turns, which ends in the state of its last."""
-    joined = []
-    for _, (first, *rest) in groupby(turns, attrgetter("speaker")):
-        for turn in rest:
-            if any(label.layer == "state" for label in turn.labels):
-                earlier = tuple(label for label in first.labels if label.layer != "state")
-                first = Turn(first.speaker, first.text, earlier)
-            first = join_turns(first, turn, "\n")
-            counts["turns_joined"] += 1
-        joined.append(first)
-    return joined
+    runs = [list(run) for _, run in groupby(turns, attrgetter("speaker"))]
+    if joined := sum(len(run) - 1 for run in runs):
+        counts["turns_joined"] += joined
+    return [merge_turns(run, "\n") for run in runs]
 
 
 def _answered(dialogue: Dialogue, counts: Counter[str]) -> list[Turn]:

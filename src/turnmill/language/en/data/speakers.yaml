@@ -6,7 +6,7 @@ system: |
   system|sys|agent|assistant|gpt|bot|chatbot|robot|model|ai|operator|support|csr|rep|representative
   advisor|adviser|staff|supervisor|seller|ivr|wizard|custom bot|customer service|customer support
   customer care|support agent|virtual agent|live agent|customer service agent|agent bot|answer bot
-  customer service representative|teammate|virtual assistant|ai agent
+  customer service representative|teammate|clerk|virtual assistant|ai agent
 user: |
   user|usr|customer|cust|client|caller|visitor|guest|human|buyer|member|passenger|consumer|end user
 # These give one only as the whole label.
