@@ -87,3 +87,9 @@ def test_a_derived_pack_has_the_names_and_none_of_the_values():
     assert (pack.language, list(pack.slots), pack.intents["user"]) == ("en", ["to"], ("ask",))
     assert (pack.entities["plan"].attributes, pack.user_attributes) == (("fee",), ("balance",))
     assert not any(word in pack.model_dump_json() for word in ("Gold", "nine", "Leeds"))
+
+
+def test_in_a_dialogue_with_entities_the_other_turns_teach_that_they_have_none(bookings):
+    [instance], _ = prepare([bookings(0)])
+    [entities] = (turns for task, turns in instance.targets.items() if task.layer == "entity")
+    assert [len(entities[index]) for index in range(len(instance.turns))] == [0] * 6 + [1]

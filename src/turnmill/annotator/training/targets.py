@@ -14,6 +14,7 @@ from turnmill.annotator.decoding.linking import link, link_oracle
 from turnmill.annotator.layers import (
     CATEGORY_LAYERS,
     CLAUSE_LAYERS,
+    LINKED_LAYERS,
     MULTI_LABEL_LAYERS,
     SPAN_LAYERS,
 )
@@ -132,7 +133,7 @@ def _targets(
             targets[Task("slot", "spans", ANY)][index] = spans
             targets[Task("slot", "many", turn.speaker)][index] = implied
     # Entities are labelled for a whole dialogue, so its other turns have none.
-    for name in MULTI_LABEL_LAYERS, SPAN_LAYERS:
+    for name in LINKED_LAYERS:
         if (task := Task(name, "spans", ANY)) in targets:
             for index in range(len(turns)):
                 targets[task].setdefault(index, [])

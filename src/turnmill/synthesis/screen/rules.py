@@ -130,8 +130,16 @@ def _cut_off(turns: Sequence[Turn], pack: Pack) -> str:
         return "the agent's last question gets no answer"
     if last.speaker == "system" and _stops_short(system, turns):
         return "the last sentence breaks off"
-    is_closed = done_turns(turns) or (last.speaker == "user" and says("anything_else", ending))
-    return "" if is_closed or _is_last_stage(system[-1], pack) else "it ends before the last stage"
+    if _is_closed(turns, ending) or _is_last_stage(system[-1], pack):
+        return ""
+    return "it ends before the last stage"
+
+
+def _is_closed(turns: Sequence[Turn], ending: str) -> bool:
+    """The task is done, or the user has answered the agent's "anything else?"."""
+    return bool(done_turns(turns)) or (
+        turns[-1].speaker == "user" and says("anything_else", ending)
+    )
 
 
 def _awaits_answer(reply: str, text: str, ending: str) -> bool:
