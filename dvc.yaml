@@ -26,6 +26,8 @@ stages:
     outs:
     - data/anonymize:
         persist: true
+    - data/ids:
+        persist: true
     metrics:
     - metrics/anonymize.json:
         cache: false
@@ -40,6 +42,8 @@ stages:
       - clean
     outs:
     - data/clean
+    - data/splits:
+        persist: true
     metrics:
     - metrics/clean.json:
         cache: false
@@ -126,6 +130,7 @@ stages:
     - domain.yaml
     - prompts
     - reviews
+    - data/splits
     params:
     - screen
     - llm

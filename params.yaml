@@ -28,12 +28,16 @@ clean:
   merge_segments: true
   # The share of either speaker's text that may be unintelligible.
   max_garbled: 0.3
-  # How alike each speaker's words are in near-duplicates. At 1, only exact copies go.
+  # How alike near-duplicates are, at least. At 1, only exact copies go.
   similarity: 0.8
-  # The share of dialogues for the validation split, of those whose source names no split.
+  # The share of the corpus that calls in which the agent follows one script may take.
+  max_script_share: 1.0
+  # The share of dialogues for the validation split, of new ones whose source names no split.
   validation_share: 0.1
   # The same for the test split.
   test_share: 0.1
+  # A dialogue keeps its split for good. Another number here draws all splits again.
+  split_seed: 0
 
 prune:
   # Remove a request to repeat, and the poorer of the two wordings.

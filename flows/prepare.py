@@ -6,6 +6,7 @@ from pathlib import Path
 
 from turnmill.errors import TurnmillError, withholding
 from turnmill.formats.sources import source_files
+from turnmill.identity.stored import IDS, START_OVER, check_key
 from turnmill.key import create_key
 from turnmill.runner.locks import hold
 from turnmill.tasks.pipeline import sync_pipeline
@@ -28,12 +29,13 @@ def prepare(workspace: Workspace) -> None:
     _ = workspace.params, workspace.pack
     check_sources(workspace)
     if not workspace.key_file.exists():
-        if (workspace.root / "dvc.lock").exists():
+        if any((workspace.root / each).exists() for each in ("dvc.lock", IDS)):
             raise TurnmillError(
                 "This corpus was built with a key that is not here. Copy it to .turnmill/key, or "
-                "delete dvc.lock to start over with new surrogates and ids."
+                f"to start over, {START_OVER}"
             )
         create_key(workspace.key_file)
+    check_key(workspace.root, workspace.key)
     (workspace.root / "reviews").mkdir(exist_ok=True)
     sync_pipeline(workspace)
 

@@ -1,17 +1,31 @@
 """Read the sources and replace personal data. They are one stage, so raw text is never stored."""
 
+from turnmill.identity.roll import call_roll
+from turnmill.identity.stored import check_key
+from turnmill.identity.upgrade import former_corpus
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.runner.job import Job
 from turnmill.runner.sources import reading_sources
-from turnmill.tasks.intake import Intake, take_in
+from turnmill.tasks.intake import Intake, take_in, take_in_tickets
+from turnmill.tasks.naming import gather_marks, name_shards, update_register
+from turnmill.tasks.relating import write_relatives
 
 
 def run(job: Job) -> None:
-    key = job.workspace.key
-    settings = anonymizer_of(job.workspace).settings
+    root, key = job.workspace.root, job.workspace.key
+    check_key(root, key)
+    former = former_corpus(root, key)
+    common = anonymizer_of(job.workspace).settings, key, job.pack
     with reading_sources(job.workspace) as sources:
-        intake = Intake(sources, settings, key, job.pack)
-        calls = ((bundle, settings, key, job.pack) for bundle in intake.bundles())
-        for number, entry in enumerate(job.compute(take_in, calls)):
-            job.adopt(intake.shard_names[number], entry)
+        intake = Intake(sources, *common)
+        entries = list(job.compute(take_in, ((each, *common) for each in intake.bundles())))
+        marks, starts = gather_marks(entries)
+        roll = call_roll(update_register(job, marks, former), marks)
+        write_relatives(job, entries, roll.whole_ids())
+        shards = name_shards(job, entries, marks, starts, roll)
+        for name, entry in zip(intake.shard_names, shards, strict=True):
+            job.adopt(name, entry)
+        calls = ((each, *common) for each in intake.tickets(roll.tickets, marks))
+        for number, entry in enumerate(job.compute(take_in_tickets, calls)):
+            job.adopt(f"joined-{number:05}", entry)
     job.metrics = {"files": intake.files, "replacements": job.counts.reasons.get("edited", {})}

@@ -1,17 +1,38 @@
 """Cuts sources into shards' worth of raw bytes, and turns each into anonymized records."""
 
-import hmac
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
+import pyarrow as pa
 from msgspec.structs import replace
 
+from turnmill.cleaning.duplicates.signatures import to_file
+from turnmill.cleaning.relatives import keyed_signatures
+from turnmill.corpus.arrow import to_parquet
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Origin
 from turnmill.corpus.shards import pack_outcomes
 from turnmill.domains.pack import Pack
-from turnmill.errors import TurnmillError
-from turnmill.formats.read import Piece, parse, pieces
-from turnmill.privacy.anonymizer import anonymizer
+from turnmill.errors import PassingError, TurnmillError
+from turnmill.formats.chunks import BadRecord
+from turnmill.formats.limits import check_size
+from turnmill.formats.read import Piece, Unreadable, parse, pieces
+from turnmill.formats.settings import Source
+from turnmill.formats.sources import SourceFile
+from turnmill.identity.marks import (
+    ID_DIGITS,
+    Join,
+    Mark,
+    Marker,
+    Numbering,
+    numbering,
+    tag,
+    to_table,
+)
+from turnmill.identity.roll import Ticket
+from turnmill.identity.tickets import joined
+from turnmill.identity.upgrade import FILE_DIGITS, former_id
+from turnmill.privacy.anonymizer import Anonymizer, anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.runner.sources import Listing
 
@@ -21,82 +42,190 @@ SHARD_BYTES = 1_000_000
 BOUNDARY = "00"
 # A file this large ends its last shard, so that next week's file does not reopen it.
 OWN_SHARD_BYTES = 100_000
+SHARD_TICKETS = 500
+# What a build knows of a record beside its mark: its id in its shard, the id that release 0.1.0
+# would have given it, and where it stands.
+PLACE = {"first_id": pa.string(), "former": pa.string(), "file_key": pa.string(), "row": pa.int64()}
 
-# A piece, and the name that sets its file apart from a namesake in an earlier source.
-Bundle = list[tuple[Piece, str]]
+# A piece, the name that sets its file apart from a namesake in an earlier source, and the
+# source's `join`.
+Bundle = list[tuple[Piece, str, Join]]
 
 
-def _tag(key: bytes, text: str, length: int) -> str:
-    """Keyed, because a plain hash of a phone number can be reversed by trying them all."""
-    return hmac.digest(key, text.encode(errors="surrogatepass"), "sha256").hex()[:length]
+def _file_tag(key: bytes, prefix: str, piece: Piece) -> str:
+    return tag(key, prefix + piece.file, FILE_DIGITS)
+
+
+def _file_key(key: bytes, prefix: str, piece: Piece) -> str:
+    """Long enough to tell a million files apart, which a shard's name need not."""
+    return tag(key, prefix + piece.file, ID_DIGITS)
 
 
 class Intake:
     def __init__(
-        self,
-        sources: Listing,
-        settings: AnonymizeSettings,
-        key: bytes,
-        pack: Pack,
+        self, sources: Listing, settings: AnonymizeSettings, key: bytes, pack: Pack
     ) -> None:
-        self.sources = sources
-        self.files = sum(len(files) for _, files in self.sources)
+        self.files = sum(len(files) for _, files in sources)
         self.key, self.names = key, anonymizer(settings, key, pack)
         self.shard_names: list[str] = []
+        self._sources = sources
+        self._homes: dict[str, tuple[SourceFile, Source, str]] = {}
+
+    def _pieces(self, file: SourceFile, source: Source) -> Iterator[Piece]:
+        try:
+            yield from pieces(file, source)
+        except TurnmillError as error:
+            raise TurnmillError(f"{self.names.name(file.name)}: {error}") from None
 
     def bundles(self) -> Iterator[Bundle]:
         earlier: set[str] = set()
-        counts: dict[str, int] = {}
-        for number, (source, files) in enumerate(self.sources, 1):
-            bundle: Bundle = []
-            size = 0
-            for file in files:
-                prefix = f"source-{number}/" if file.name in earlier else ""
-                earlier.add(file.name)
-                file_size = 0
-                try:
-                    for piece in pieces(file, source):
-                        tag = _tag(self.key, prefix + piece.file, 8)
-                        if not bundle:
-                            counts[tag] = counts.get(tag, -1) + 1
-                            self.shard_names.append(f"{tag}-{counts[tag]:05}")
-                        bundle.append((piece, prefix))
-                        size += len(piece.payload)
-                        file_size += len(piece.payload)
-                        if size >= SHARD_BYTES or tag.endswith(BOUNDARY):
-                            yield bundle
-                            bundle, size = [], 0
-                except TurnmillError as error:
-                    raise TurnmillError(f"{self.names.name(file.name)}: {error}") from None
-                if bundle and file_size >= OWN_SHARD_BYTES:
+        counts = Counter[str]()
+        for number, (source, files) in enumerate(self._sources, 1):
+            prefixes = [f"source-{number}/" * (file.name in earlier) for file in files]
+            earlier.update(file.name for file in files)
+            for bundle in self._bundles_of(source, files, prefixes):
+                piece, prefix, _ = bundle[0]
+                name = _file_tag(self.key, prefix, piece)
+                self.shard_names.append(f"{name}-{counts[name]:05}")
+                counts[name] += 1
+                yield bundle
+
+    def _bundles_of(
+        self, source: Source, files: list[SourceFile], prefixes: list[str]
+    ) -> Iterator[Bundle]:
+        bundle: Bundle = []
+        size = 0
+        for file, prefix in zip(files, prefixes, strict=True):
+            file_size = 0
+            for piece in self._pieces(file, source):
+                self._homes[_file_key(self.key, prefix, piece)] = file, source, prefix
+                bundle.append((piece, prefix, Join[source.join.upper()]))
+                size += len(piece.payload)
+                file_size += len(piece.payload)
+                if size >= SHARD_BYTES or _file_tag(self.key, prefix, piece).endswith(BOUNDARY):
                     yield bundle
                     bundle, size = [], 0
-            if bundle:
+            if bundle and file_size >= OWN_SHARD_BYTES:
                 yield bundle
+                bundle, size = [], 0
+        if bundle:
+            yield bundle
+
+    def _read_again(
+        self, wanted: dict[str, dict[tuple[int, int], int]]
+    ) -> Iterator[tuple[int, Dialogue, str]]:
+        """The records that are wanted by file, row and key, each with its number and prefix."""
+        marker = Marker(self.key)
+        homes = {id(home[0]): home for name, home in self._homes.items() if name in wanted}
+        for file, source, prefix in homes.values():
+            for piece in self._pieces(file, source):
+                own = wanted.get(_file_key(self.key, prefix, piece), {})
+                rows = {row for row, _ in own}
+                for record in parse(piece) if own else ():
+                    if isinstance(record, Dialogue) and record.origin.row in rows:
+                        key = marker.mark(record, Numbering.LASTING, Join[source.join.upper()]).key
+                        if (place := (record.origin.row, key)) in own:
+                            yield own.pop(place), record, prefix
+
+    def tickets(
+        self, tickets: Sequence[Ticket], marks: pa.Table
+    ) -> Iterator[list[tuple[str, Dialogue, str]]]:
+        """Batches of whole tickets, each with its id and prefix, from a second look at their files.
+
+        They are joined before they are anonymized, as one part can ask for what the next one says.
+        """
+        owners = {place.part: each for each in tickets for place in each.places}
+        wanted: dict[str, dict[tuple[int, int], int]] = defaultdict(dict)
+        found = marks.select(["file_key", "row", "key"]).take(pa.array(owners, pa.int64()))
+        for part, each in zip(owners, found.to_pylist(), strict=True):
+            wanted[each["file_key"]][each["row"], each["key"]] = part
+        parts: dict[int, Dialogue] = {}
+        prefixes, batch = {}, []
+        for part, parts[part], prefixes[part] in self._read_again(wanted):
+            ticket = owners[part]
+            if all(place.part in parts for place in ticket.places):
+                own = {each: parts.pop(each) for each in {place.part for place in ticket.places}}
+                batch.append(
+                    (ticket.id, joined(own, ticket.places), prefixes[ticket.places[0].part])
+                )
+            if len(batch) == SHARD_TICKETS:
+                yield batch
+                batch = []
+        if any(wanted.values()):
+            raise PassingError("A source changed while it was read: build again.")
+        if batch:
+            yield batch
+
+
+def _anonymized(records: Sequence[Dialogue | Unreadable], private: Anonymizer) -> Iterator[Outcome]:
+    done = iter(private.anonymize([each for each in records if isinstance(each, Dialogue)]))
+    for record in records:
+        if isinstance(record, Dialogue):
+            yield next(done)
+        else:
+            unread = Dialogue("", (), origin=Origin(row=record.row))
+            yield Outcome(unread, "rejected", record.reason, record.detail)
+
+
+def _named(outcome: Outcome, id: str, file: str) -> Outcome:
+    origin = replace(outcome.dialogue.origin, file=file)
+    return replace(outcome, dialogue=replace(outcome.dialogue, id=id, origin=origin))
 
 
 def take_in(
     bundle: Bundle, settings: AnonymizeSettings, key: bytes, pack: Pack
 ) -> dict[str, bytes]:
-    """Runs on a worker. Nothing that it returns holds raw text."""
-    private = anonymizer(settings, key, pack)
-    outcomes = []
-    for piece, prefix in bundle:
-        tag = _tag(key, prefix + piece.file, 8)
-        file = prefix + private.name(piece.file)
+    """Runs on a worker. Nothing that it returns holds raw text.
+
+    A dialogue's first id is that of its mark, which the register may overrule.
+    """
+    private, marker = anonymizer(settings, key, pack), Marker(key)
+    outcomes, marks, places, raw = [], [], [], []
+    seen = Counter[str]()
+    for piece, prefix, join in bundle:
+        file, file_key = prefix + private.name(piece.file), _file_key(key, prefix, piece)
         records = list(parse(piece))
-        anonymized = iter(private.anonymize([r for r in records if isinstance(r, Dialogue)]))
-        for record in records:
+        numbered = numbering([each.id for each in records if isinstance(each, Dialogue)])
+        for record, outcome in zip(records, _anonymized(records, private), strict=True):
             if isinstance(record, Dialogue):
-                identity, outcome = record.id, next(anonymized)
+                raw.append(record)
+                marks.append(mark := marker.mark(record, numbered, join))
+                id = f"{mark.id}-copy{seen[mark.id]}" if seen[mark.id] else mark.id
+                seen[mark.id] += 1
+                former = former_id(key, prefix + piece.file, record.id)
+                places.append((id, former, file_key, record.origin.row))
             else:
-                unread = Dialogue("", (), origin=Origin(row=record.row))
-                identity = f"\0row {record.row}"
-                outcome = Outcome(unread, "rejected", record.reason, record.detail)
-            dialogue = replace(
-                outcome.dialogue,
-                id=f"{tag}-{_tag(key, tag + identity, 12)}",
-                origin=replace(outcome.dialogue.origin, file=file),
-            )
-            outcomes.append(replace(outcome, dialogue=dialogue))
-    return pack_outcomes(outcomes)
+                id = tag(key, f"{file_key} {record.row}", ID_DIGITS)
+            outcomes.append(_named(outcome, id, file))
+    return pack_outcomes(outcomes) | {
+        "marks": to_parquet(placed_marks(marks, places)),
+        "signatures": to_file(keyed_signatures(raw, marker.token)),
+    }
+
+
+def placed_marks(marks: Sequence[Mark], places: Sequence[tuple[str, str, str, int]]) -> pa.Table:
+    table = to_table(marks)
+    for index, (name, kind) in enumerate(PLACE.items()):
+        table = table.append_column(name, pa.array([each[index] for each in places], kind))
+    return table
+
+
+def _within_limits(dialogue: Dialogue) -> Dialogue | Unreadable:
+    try:
+        check_size(dialogue.turns)
+    except BadRecord as fault:
+        return Unreadable(dialogue.origin.file, dialogue.origin.row, fault.reason, fault.detail)
+    return dialogue
+
+
+def take_in_tickets(
+    tickets: list[tuple[str, Dialogue, str]], settings: AnonymizeSettings, key: bytes, pack: Pack
+) -> dict[str, bytes]:
+    private = anonymizer(settings, key, pack)
+    outcomes = _anonymized([_within_limits(whole) for _, whole, _ in tickets], private)
+    return pack_outcomes(
+        [
+            _named(outcome, id, prefix + private.name(whole.origin.file))
+            for outcome, (id, whole, prefix) in zip(outcomes, tickets, strict=True)
+        ]
+    )

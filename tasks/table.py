@@ -19,6 +19,7 @@ STAGES = (
         params=("sources", "anonymize"),
         files=(SOURCES, KEY, DOMAIN),
         extra_files=PRIVACY_FILES,
+        outputs=("data/ids",),
         is_entry=True,
     ),
     Stage(
@@ -26,6 +27,7 @@ STAGES = (
         "Normalize, drop unusable and duplicate dialogues, and assign splits",
         after=("anonymize",),
         params=("clean",),
+        outputs=("data/splits",),
     ),
     Stage("prune", "Remove redundant turns", after=("clean",), params=("prune",), edits=True),
     Stage(
@@ -60,7 +62,7 @@ STAGES = (
         "Apply rule checks, the model reviewer and people's decisions",
         after=("standardize", "generate", "simulate"),
         params=("screen", "llm", "anonymize"),
-        files=(KEY, DOMAIN, "prompts", "reviews"),
+        files=(KEY, DOMAIN, "prompts", "reviews", "data/splits"),
         extra_files=PRIVACY_FILES,
         edits=True,
     ),

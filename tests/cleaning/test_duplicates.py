@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from tests.cleaning.calls import (
     BILL,
     SCRIPT,
+    chatter,
     clean,
     distinct_calls,
     labelled,
@@ -79,14 +81,14 @@ def with_surrogate(turns, value, id):
 @pytest.mark.parametrize(
     ("turns", "values", "reason"),
     [
-        (BILL, ["13911112222", "18655550000"], "near_duplicate"),
-        (BILL, ["欧阳春兰", "李明"], "near_duplicate"),
+        (BILL, ["13911112222", "18655550000"], None),
+        (BILL, ["欧阳春兰", "李明"], None),
         (("您好", "我想查一下话费余额"), ["13911112222", "18655550000"], None),
         (("您好", "我想查一下话费余额"), ["王芳", "李明"], None),
         (("您好", "我想查一下话费余额"), ["13911112222", "13911112222"], "duplicate"),
     ],
 )
-def test_surrogates_hide_no_copy_and_merge_no_customers(turns, values, reason):
+def test_other_peoples_calls_are_no_copies(turns, values, reason):
     calls = map(with_surrogate, [turns] * 2, values, "ab")
     assert verdicts(clean(*calls)) == [None, reason and (reason, "a")]
 
@@ -110,14 +112,32 @@ def test_an_excerpt_and_the_whole_dialogue_both_stay():
 
 
 def test_a_chain_of_small_changes_does_not_join_its_ends():
-    rng = random.Random(0)
-    words = [chr(0x4E00 + each) for each in rng.sample(range(20_000), 200)]
-    words = [each for each in words if each.encode("gb2312", "ignore")]
-    calls = [talk(SCRIPT, "".join(words[i : i + 30]), id=str(i)) for i in range(20)]
-    outcomes = clean(*calls)
+    slips = [
+        ("话费", "花费"),
+        ("平时", "凭时"),
+        ("业务", "业物"),
+        ("麻烦", "马烦"),
+        ("取消", "去消"),
+    ]
+    outcomes = clean(*(changed(BILL, *slips[:count], id=str(count)) for count in range(6)))
     kept = {each.dialogue.id for each in outcomes if each.verdict == "kept"}
-    assert 1 < len(kept) < 10
+    assert 1 < len(kept) < 6
     assert {each.detail for each in outcomes} - {""} <= kept
+
+
+def test_different_customers_stay_unless_their_script_is_capped():
+    rng = random.Random(0)
+    script = (SCRIPT, "好的，你帮我办上吧，以后别再打电话来了", SCRIPT[::-1], "行，那就这样吧")
+    scripted = [
+        with_surrogate(script, f"139{rng.randrange(10**8):08}", str(n)) for n in range(2000)
+    ]
+    outcomes = clean(*scripted)
+    assert not any(verdicts(outcomes))
+    assert min(Counter(each.dialogue.split for each in outcomes).values()) > 100
+    others = [talk(chatter(rng, 30), chatter(rng), id=f"other-{n}") for n in range(300)]
+    capped = clean(*scripted, *others, max_script_share=0.25)
+    assert Counter(each.reason for each in capped) == {"": 400, "script_share": 1900}
+    assert not any(verdicts(capped[:100] + capped[2000:]))
 
 
 def test_copies_are_found_among_many_calls_with_one_script():

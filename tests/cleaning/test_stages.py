@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.cleaning.calls import BILL, clean, distinct_calls, texts
 from tests.workspaces import make_workspace, plant, talk
-from turnmill.cleaning import steps
+from turnmill.cleaning.duplicates import search
 from turnmill.corpus.ledger import Outcome, entries
 from turnmill.corpus.records import Origin
 from turnmill.corpus.shards import Manifest, stream
@@ -70,7 +70,7 @@ def test_a_new_week_leaves_old_shards_alone_and_names_what_it_resends(tmp_path):
 
 def test_more_searches_find_the_same(tmp_path, monkeypatch):
     few = run_stage(anonymized(tmp_path / "few", WEEK_1, WEEK_2), "clean")
-    monkeypatch.setattr(steps, "DIALOGUES_PER_SEARCH", 1)
+    monkeypatch.setattr(search, "DIALOGUES_PER_SEARCH", 1)
     assert run_stage(anonymized(tmp_path / "many", WEEK_1, WEEK_2), "clean") == few
 
 

@@ -53,19 +53,16 @@ def workspace(tmp_path_factory):
 
 def test_diff_explains_the_second_release(workspace, monkeypatch):
     found = json.loads(run(workspace, monkeypatch, "diff", "v1", "v2", "--json"))
-    assert [each["file"] for each in found["added"]] == ["a.jsonl", "a.jsonl"]
-    assert sorted(each["why"] for each in found["removed"]) == [
-        "no longer in the sources",
-        "rejected in clean: duplicate",
-    ]
+    assert [each["file"] for each in found["added"]] == ["a.jsonl"]
+    assert [each["why"] for each in found["removed"]] == ["no longer in the sources"]
     assert [each["why"].split(", ")[0] for each in found["changed"]] == ["text"]
-    assert found["unchanged"] == 1
-    assert found["sources"] == {"a.jsonl": [0, 2], "b.jsonl": [4, 2]}
+    assert found["unchanged"] == 2
+    assert found["sources"] == {"a.jsonl": [0, 1], "b.jsonl": [4, 3]}
     assert found["settings"] == {"clean.similarity": [None, 0.95]}
     assert found["files"] == {"prompts/own.jinja": ["+Be brief."]}
 
     text = run(workspace, monkeypatch, "diff", "v1", "v2")
-    assert "2 added, 2 removed, 1 changed, 1 unchanged" in text
+    assert "1 added, 1 removed, 1 changed, 2 unchanged" in text
     assert "我再[-收拾-]{+整理+}一下" in text
 
 

@@ -23,8 +23,9 @@ def test_a_decided_dialogue_leaves_the_queue_and_a_rejection_has_its_reason(work
     assert run_stage(workspace, "screen").counts.reasons["rejected"] == {"rejected_by_reviewer": 1}
 
 
-def test_a_decision_about_text_that_has_changed_is_shown_again(workspace):
-    ReviewSession(workspace, "").decide(Submission("unclear", "reject"))
+def test_an_acceptance_of_text_that_has_changed_is_shown_again(workspace):
+    turns = [SubmittedTurn("user", "我想订票", []), SubmittedTurn("system", "好的，去哪里", [])]
+    ReviewSession(workspace, "").decide(Submission("unclear", "accept", turns=turns))
     plant(workspace, "standardize", [talk("您好", "我想退票", id="unclear")])
     assert run_stage(workspace, "screen").counts.pending == 1
     assert queue(workspace)[0] == ("unclear", "changed_since_review")

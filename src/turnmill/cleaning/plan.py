@@ -10,12 +10,17 @@ import pyarrow.compute as pc
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turnmill.cleaning.duplicates.search import originals
+from turnmill.cleaning.duplicates.scripts import over_the_cap
+from turnmill.cleaning.duplicates.search import closest, firsts, is_close
 from turnmill.cleaning.filters import FAULTS
+from turnmill.cleaning.history import OPEN, SCHEMA, History
+from turnmill.cleaning.relatives import links_between
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.splits import assign_splits
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import SPLITS
+
+OVER_THE_CAP = "script_share", "calls with its script have their share of the corpus"
 
 
 class Plan(Struct, frozen=True):
@@ -36,24 +41,6 @@ class Plan(Struct, frozen=True):
         return Outcome(dialogue, edits=edits)
 
 
-def _leaders(facts: np.ndarray, near: np.ndarray) -> np.ndarray:
-    """The first dialogue of each one's group of copies.
-
-    Only a leader gains members. Otherwise a chain of small differences would join calls that
-    have nothing in common.
-    """
-    leaders = np.arange(len(facts))
-    joined: dict[int, int] = {}
-    pairs = np.unique(near[:, 0] * len(facts) + near[:, 1])
-    for block in np.array_split(pairs, len(pairs) // 100_000 + 1):
-        laters, earliers = np.divmod(block, len(facts))
-        for later, earlier in zip(laters.tolist(), earliers.tolist(), strict=True):
-            if later not in joined and earlier not in joined:
-                joined[later] = earlier
-    leaders[list(joined)] = list(joined.values())
-    return leaders[originals(facts)]
-
-
 def _keepers_among(members: Sequence[int], facts: np.ndarray) -> Iterator[int]:
     """For each member of a group with labels or excerpts, the member that stands for it.
 
@@ -61,36 +48,24 @@ def _keepers_among(members: Sequence[int], facts: np.ndarray) -> Iterator[int]:
     whole dialogue goes on after it.
     """
     copies = facts[["text", "labels", "excerpt"]][list(members)].tolist()
-    firsts: dict[tuple[int | None, int | None], int] = {}
+    first_with: dict[tuple[int | None, int | None], int] = {}
     for row, (text, labels, excerpt) in zip(members, copies, strict=True):
         for words in [text] if excerpt else [text, None]:
-            firsts.setdefault((words, labels), row)
+            first_with.setdefault((words, labels), row)
             if labels:
-                firsts.setdefault((words, None), row)
+                first_with.setdefault((words, None), row)
 
     def keeper(text: int, labels: int, excerpt: bool) -> int:
         scopes = [text] if excerpt else [None, text]
         wanted = [labels] if labels else [None, 0]
-        return next(firsts[key] for w in wanted for s in scopes if (key := (s, w)) in firsts)
+        keys = ((scope, labelling) for labelling in wanted for scope in scopes)
+        return next(first_with[key] for key in keys if key in first_with)
 
     chosen = {row: keeper(*copy) for row, copy in zip(members, copies, strict=True)}
     for row in members:
         while chosen[row] != row:
             row = chosen[row]
         yield row
-
-
-def _keepers(facts: np.ndarray, leaders: np.ndarray) -> np.ndarray:
-    special = np.zeros(len(facts), bool)
-    special[leaders[(facts["labels"] != 0) | facts["excerpt"]]] = True
-    rows = np.flatnonzero(special[leaders] & (np.bincount(leaders)[leaders] > 1))
-    groups = defaultdict(list)
-    for row, leader in zip(rows.tolist(), leaders[rows].tolist(), strict=True):
-        groups[leader].append(row)
-    keepers = leaders.copy()
-    for members in groups.values():
-        keepers[members] = list(_keepers_among(members, facts))
-    return keepers
 
 
 def _first_rows(values: pa.Array) -> np.ndarray:
@@ -114,32 +89,129 @@ def _distinct_ids(ids: pa.Array) -> dict[int, str]:
     return renamed
 
 
-def plans(
-    facts: Sequence[np.ndarray],
-    names: pa.Table,
-    near: np.ndarray,
-    prefixes: np.ndarray,
-    settings: CleanSettings,
-) -> Iterator[Plan]:
-    """A plan for each shard. `names` has each dialogue's `id` and source `file`."""
-    bounds = np.cumsum([0, *map(len, facts)]).tolist()
-    corpus = np.concatenate(facts)
-    ids = names["id"].combine_chunks()
-    renamed = _distinct_ids(ids)
-    leaders = _leaders(corpus, near)
-    keepers = _keepers(corpus, leaders)
-    copies = np.flatnonzero(leaders != np.arange(len(corpus)))
-    related = np.concatenate([np.stack([copies, leaders[copies]], axis=1), prefixes])
-    splits = assign_splits(corpus, related, _first_rows(names["file"].combine_chunks()), settings)
+class Planner:
+    """Names the `suspects`, whose texts must be compared, and then makes the `plans`."""
 
-    for start, end in pairwise(bounds):
-        faults = corpus["fault"][start:end]
+    def __init__(
+        self,
+        facts: Sequence[np.ndarray],
+        names: pa.Table,
+        near: np.ndarray,
+        history: History,
+        settings: CleanSettings,
+    ) -> None:
+        """`facts` are by shard, and `names` has each dialogue's `id` and source `file`."""
+        self.bounds = np.cumsum([0, *map(len, facts)])
+        self.facts, self.history, self.settings = np.concatenate(facts), history, settings
+        self.rows = np.arange(len(self.facts))
+        self.file_starts = _first_rows(names["file"].combine_chunks())
+        self.ids = names["id"].combine_chunks()
+        self.renamed = _distinct_ids(self.ids)
+        if self.renamed:
+            chosen = pa.array(np.isin(self.rows, list(self.renamed)))
+            self.ids = pc.replace_with_mask(self.ids, chosen, pa.array(self.renamed.values()))
+        self.recalled = history.recall(self.ids, settings)
+        # What was kept before stays before its copies, wherever its file has moved.
+        self.by_seniority = np.argsort(~self.recalled.kept, kind="stable")
+        self.same_bytes, self.same_words = firsts(self.facts, "bytes"), firsts(self.facts, "text")
+        self.near = near
+
+    def suspects(self) -> np.ndarray:
+        """Pairs of rows that are copies unless they differ in meaning, by their first row."""
+        rows, words, before = self.rows, self.same_words, self.recalled.copy_of
+        variants = rows[(words != rows) & (self.same_bytes == rows)]
+        near = closest(self.near[is_close(self.near, self.facts, self.settings.similarity)], 1)
+        # The search pairs by the order of the files, so a moved file could part two copies.
+        known = rows[(before != OPEN) & (words != words[before]) & (self.facts["fault"] == 0)]
+        known = known[self.facts["fault"][before[known]] == 0]
+        known = known if self.history.has_similarity(self.settings) else known[:0]
+        one = np.concatenate([variants, near["later"], known])
+        other = np.concatenate([words[variants], near["earlier"], before[known]])
+        keys = np.unique(np.maximum(one, other) * len(rows) + np.minimum(one, other))
+        return np.stack(np.divmod(keys, len(rows)), axis=1)
+
+    def _leaders(self, copies: np.ndarray) -> np.ndarray:
+        """The most senior dialogue of each one's group of copies.
+
+        Only a leader gains members. Otherwise a chain of small differences would join calls that
+        have nothing in common.
+        """
+        is_variant = self.same_words[copies[:, 0]] == copies[:, 1]
+        group = self.rows.copy()
+        group[copies[is_variant, 0]] = copies[is_variant, 1]
+        group = group[self.same_bytes]
+        best = np.full(len(group), len(group))
+        np.minimum.at(best, group, np.argsort(self.by_seniority))
+        ranks = best[group]
+        joined: dict[int, int] = {}
+        for junior, senior in sorted(np.sort(ranks[copies[~is_variant]])[:, ::-1].tolist()):
+            if junior not in joined and senior not in joined:
+                joined[junior] = senior
+        leaders = self.rows.copy()
+        leaders[list(joined)] = list(joined.values())
+        return np.asarray(self.by_seniority[leaders[ranks]])
+
+    def _keepers(self, leaders: np.ndarray) -> np.ndarray:
+        special = np.zeros(len(leaders), bool)
+        special[leaders[(self.facts["labels"] != 0) | self.facts["excerpt"]]] = True
+        chosen = special[leaders] & (np.bincount(leaders)[leaders] > 1)
+        rows = self.by_seniority[chosen[self.by_seniority]]
+        groups = defaultdict(list)
+        for row, leader in zip(rows.tolist(), leaders[rows].tolist(), strict=True):
+            groups[leader].append(row)
+        keepers = leaders.copy()
+        for members in groups.values():
+            keepers[members] = list(_keepers_among(members, self.facts))
+        return keepers
+
+    def _splits(self, kept: np.ndarray, related: np.ndarray) -> np.ndarray:
+        # The gate refuses a corpus that has the same words in two splits.
+        rows = self.rows[kept]
+        twins = links_between(rows, rows[firsts(self.facts[rows], "text")])
+        given = self.facts["split"]
+        settled = np.where(given == OPEN, self.recalled.splits, given)
+        related = np.concatenate([twins, related])
+        return assign_splits(self.facts, settled, related, self.file_starts, self.settings)
+
+    def _capped(self, kept: np.ndarray, scripts: np.ndarray | None) -> np.ndarray:
+        """Labelled dialogues count towards their script's share, and all stay."""
+        capped, labelled = np.zeros(len(kept), bool), self.facts["labels"] != 0
+        if scripts is not None:
+            rows = self.by_seniority[kept[self.by_seniority]]
+            rows = rows[np.argsort(~labelled[rows], kind="stable")]
+            capped[over_the_cap(scripts, rows, self.settings.max_script_share)] = True
+        return np.asarray(capped & ~labelled)
+
+    def plans(
+        self, copies: np.ndarray, related: np.ndarray, scripts: np.ndarray | None
+    ) -> tuple[Iterator[Plan], History]:
+        """A plan for each shard, given those of the `suspects` that are copies, and links."""
+        keepers = self._keepers(self._leaders(copies))
+        usable, is_own = self.facts["fault"] == 0, keepers == self.rows
+        splits, capped = self._splits(is_own, related), self._capped(usable & is_own, scripts)
+        columns = [
+            self.ids,
+            pa.array(SPLITS).take(splits),
+            pa.array(is_own & ~capped),
+            self.ids.take(pa.array(keepers, mask=is_own)),
+        ]
+        history = self.history.updated(pa.table(columns, SCHEMA).filter(usable), self.settings)
+        shards = (slice(*each) for each in pairwise(self.bounds.tolist()))
+        return (
+            self._plan(each, keepers[each], splits[each], capped[each]) for each in shards
+        ), history
+
+    def _plan(
+        self, shard: slice, keepers: np.ndarray, splits: np.ndarray, capped: np.ndarray
+    ) -> Plan:
+        facts, own = self.facts[shard], self.rows[shard]
+        faults = facts["fault"]
         rejections = {row: FAULTS[faults[row]] for row in np.flatnonzero(faults).tolist()}
-        rows = np.flatnonzero(keepers[start:end] != np.arange(start, end))
-        kept = keepers[start + rows]
-        exact = corpus["text"][kept] == corpus["text"][start + rows]
-        found = zip(rows.tolist(), kept.tolist(), ids.take(kept).to_pylist(), exact, strict=True)
-        for row, keeper, name, same in found:
-            rejections[row] = "duplicate" if same else "near_duplicate", renamed.get(keeper, name)
-        new_ids = {row - start: renamed[row] for row in range(start, end) if row in renamed}
-        yield Plan(splits[start:end].tobytes(), rejections, new_ids)
+        rejections |= dict.fromkeys(np.flatnonzero(capped).tolist(), OVER_THE_CAP)
+        rows = np.flatnonzero(keepers != own)
+        exact = self.facts["text"][keepers[rows]] == facts["text"][rows]
+        kept = self.ids.take(keepers[rows]).to_pylist()
+        for row, name, same in zip(rows.tolist(), kept, exact, strict=True):
+            rejections[row] = "duplicate" if same else "near_duplicate", name
+        ids = {at: self.renamed[row] for at, row in enumerate(own.tolist()) if row in self.renamed}
+        return Plan(splits.tobytes(), rejections, ids)

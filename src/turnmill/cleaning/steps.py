@@ -1,20 +1,26 @@
-"""Cleaning in three steps: survey each shard, search all signatures, finish each shard.
+"""Cleaning in four steps: survey each shard, search all signatures, compare the texts of the
+suspected copies, and finish each shard.
 
 `clean_all` takes them in memory. The other functions take them on files, for cached work.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
-from msgspec import msgpack
+from msgspec import Raw, msgpack
 
 from turnmill.cleaning.columns import BATCH, Columns, pack_patch, patch
+from turnmill.cleaning.duplicates.differences import Wording, are_copies, wording
+from turnmill.cleaning.duplicates.scripts import scripts
 from turnmill.cleaning.duplicates.search import BANDS, near_pairs
-from turnmill.cleaning.duplicates.signatures import Signatures, Stored, sign, to_file
+from turnmill.cleaning.duplicates.signatures import Signatures, sign, to_file
 from turnmill.cleaning.filters import faults
+from turnmill.cleaning.history import History
 from turnmill.cleaning.normalize import normalize
-from turnmill.cleaning.plan import Plan, plans
+from turnmill.cleaning.plan import Plan, Planner
+from turnmill.cleaning.relatives import links
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.splits import prefix_pairs
 from turnmill.cleaning.tokens import tokenize
@@ -22,9 +28,6 @@ from turnmill.corpus.arrow import to_parquet, to_table
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import SPLITS, Dialogue
 from turnmill.corpus.shards import Shard
-
-# A search holds the candidates of all its bands, so a larger corpus is cut into more searches.
-DIALOGUES_PER_SEARCH = 125_000
 
 
 def _survey(table: pa.Table, settings: CleanSettings) -> tuple[dict[int, Outcome], Signatures]:
@@ -42,6 +45,10 @@ def _names(table: pa.Table) -> pa.Table:
     return pa.table({"id": table["id"], "file": Columns(table).column("origin").field("file")})
 
 
+def scripts_to_cap(signatures: Sequence[Signatures], settings: CleanSettings) -> np.ndarray | None:
+    return scripts(signatures) if settings.max_script_share < 1 else None
+
+
 def clean_all(dialogues: Iterable[Dialogue], settings: CleanSettings) -> Iterator[Outcome]:
     """An outcome for each dialogue, in order."""
     corpus = list(dialogues)
@@ -50,12 +57,20 @@ def clean_all(dialogues: Iterable[Dialogue], settings: CleanSettings) -> Iterato
         return
     surveys = [(*_survey(table, settings), _names(table)) for table in map(to_table, batches)]
     edits, signatures, names = zip(*surveys, strict=True)
-    near = near_pairs(signatures, range(BANDS), settings.similarity)
-    facts = [each["facts"] for each in signatures]
-    decided = plans(facts, pa.concat_tables(names), near, prefix_pairs(signatures), settings)
-    for batch, edited, plan in zip(batches, edits, decided, strict=True):
-        for row, dialogue in enumerate(batch):
-            yield plan.conclude(row, edited.get(row) or Outcome(dialogue))
+
+    def tidy(row: int) -> Outcome:
+        return edits[row // BATCH].get(row % BATCH) or Outcome(corpus[row])
+
+    said = lru_cache(BATCH)(lambda row: wording(tidy(row).dialogue))
+    facts, near = [each["facts"] for each in signatures], near_pairs(signatures, range(BANDS))
+    planner = Planner(facts, pa.concat_tables(names), near, History(), settings)
+    suspects = planner.suspects()
+    confirmed = np.array([are_copies(*map(said, pair)) for pair in suspects.tolist()], bool)
+    related = links(planner.facts, near, prefix_pairs(signatures))
+    plans, _ = planner.plans(suspects[confirmed], related, scripts_to_cap(signatures, settings))
+    for start, plan in zip(range(0, len(corpus), BATCH), plans, strict=True):
+        for row in range(len(plan.splits)):
+            yield plan.conclude(row, tidy(start + row))
 
 
 def survey_shard(shard: Shard, settings: CleanSettings) -> dict[str, bytes]:
@@ -68,26 +83,22 @@ def survey_shard(shard: Shard, settings: CleanSettings) -> dict[str, bytes]:
     }
 
 
-def searches(dialogues: int) -> list[list[int]]:
-    """The bands of each search. The one without any looks for prefixes."""
-    count = min(BANDS, max(2, dialogues // DIALOGUES_PER_SEARCH))
-    return [[], *(list(range(first, BANDS, count)) for first in range(count))]
+def read_wordings(shard: Shard, edits: bytes, rows: list[int]) -> dict[str, bytes]:
+    """The wording of each of these rows, which are in order, as `survey_shard` left it."""
+    edited = msgpack.decode(edits, type=dict[int, Raw])
+    records = Columns(shard.table()).records(np.array([x for x in rows if x not in edited]))
+    tidy = (records.get(x) or msgpack.decode(edited[x], type=Outcome).dialogue for x in rows)
+    return {"wordings": msgpack.encode([wording(each) for each in tidy])}
 
 
-def search(files: list[Shard], bands: list[int], settings: CleanSettings) -> dict[str, bytes]:
-    stored = [Stored(file) for file in files]
-    pairs = near_pairs(stored, bands, settings.similarity) if bands else prefix_pairs(stored)
-    return {"pairs": pairs.astype("<i8").tobytes()}
+def pairs_to_compare(pairs: np.ndarray, wordings: Mapping[int, Raw]) -> bytes:
+    return msgpack.encode([(wordings[one], wordings[other]) for one, other in pairs.tolist()])
 
 
-def plan_shards(
-    files: Sequence[Shard], names: Sequence[Shard], found: Sequence[bytes], settings: CleanSettings
-) -> Iterator[bytes]:
-    """The encoded plan of each shard, given what `searches` found."""
-    prefixes, *near = (np.frombuffer(each, "<i8").reshape(-1, 2) for each in found)
-    facts = [Stored(file)["facts"] for file in files]
-    table = pa.concat_tables(each.table() for each in names)
-    return map(msgpack.encode, plans(facts, table, np.concatenate(near), prefixes, settings))
+def compare(pairs: bytes) -> dict[str, bytes]:
+    """A byte for each pair, which says whether they are copies."""
+    decoded = msgpack.decode(pairs, type=list[tuple[Wording, Wording]])
+    return {"copies": bytes(are_copies(*pair) for pair in decoded)}
 
 
 def finish_shard(shard: Shard, edits: bytes, decisions: bytes) -> dict[str, bytes]:

@@ -11,11 +11,14 @@ import numpy as np
 import pyarrow as pa
 
 from turnmill.cleaning.columns import Columns, code_points, matches, places, sums, unnest
-from turnmill.cleaning.lexicon import NUMERALS, listed
+from turnmill.language.lexicon import word_lists
+from turnmill.language.text import is_han
 
 # The kinds of character. Those from SYLLABLE on make tokens.
 UNSEEN, SKIPPED, SYLLABLE, LETTER, NUMERAL, DIGIT, SURROGATE = range(7)
-FILLERS = listed("speech", "fillers")
+FILLERS, NUMERALS = (word_lists("copies")[name] for name in ("fillers", "numerals"))
+# From here on in Unicode, scripts do not part their words with spaces.
+FIRST_UNSPACED = "\u0e00"
 LONG_SURROGATE = 7
 # Characters taken as sound in each side, so that a bare $5 is not garbled.
 BENEFIT_OF_DOUBT = 4
@@ -43,7 +46,7 @@ def in_order(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 
 def _is_odd(character: str) -> bool:
     """Whether it is typical of text decoded wrongly, such as 鎮ㄥソ, æ‚¨å¥½ or \ufffd."""
-    if "㐀" <= character <= "鿿":
+    if is_han(character):
         common = character.encode("gb2312", "ignore") or (
             b"\xa4" <= character.encode("big5", "ignore") < b"\xc7"
         )
@@ -59,7 +62,7 @@ def _kind(character: str) -> int:
         return DIGIT
     if character in NUMERALS:
         return NUMERAL
-    return LETTER if character < "\u0e00" else SYLLABLE
+    return LETTER if character < FIRST_UNSPACED else SYLLABLE
 
 
 def _classify(codes: np.ndarray) -> np.ndarray:

@@ -213,7 +213,7 @@ def _follow(
 
 
 def _duplicates(workspace: Workspace, id: str) -> Iterator[dict[str, Any]]:
-    for stage in filter(workspace.is_built, ("clean", "generate", "screen")):
+    for stage in filter(workspace.is_built, ("anonymize", "clean", "generate", "screen")):
         for path in workspace.ledgers(stage) if workspace.manifest(stage).counts.rejected else ():
             details = read_parquet(path, ["detail"])
             if _where(details, details["detail"], id).num_rows:

@@ -1,6 +1,5 @@
 """People's decisions: one small file each under `reviews/`, so that they always merge in git."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -15,6 +14,8 @@ from turnmill.corpus.edits import rewrite_turn
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Turn
 from turnmill.errors import TurnmillError
+from turnmill.review.carrying import carried_over
+from turnmill.storage import decode_versioned, encode_json, replace_file
 
 if TYPE_CHECKING:
     from turnmill.privacy.anonymizer import Anonymizer
@@ -52,6 +53,13 @@ class Decisions(Struct, frozen=True):
         """The part that concerns one shard, so that other decisions leave its cache valid."""
         return Decisions({id: self.by_id[id] for id in ids if id in self.by_id})
 
+    def rejected(self) -> list[str]:
+        return [each.id for each in self.latest() if each.verdict == "reject"]
+
+    def with_copies(self, pairs: Iterable[tuple[str, str]]) -> "Decisions":
+        """Given pairs of a rejected dialogue and a copy, the copy is too, unless it was judged."""
+        return Decisions({copy: self.by_id[id][-1:] for id, copy in pairs} | self.by_id)
+
 
 def text_digest(turns: Iterable[Turn]) -> str:
     return xxhash.xxh3_64_hexdigest(msgspec.json.encode([(t.speaker, t.text) for t in turns]))
@@ -64,24 +72,17 @@ def decision_file(folder: Path, decision: Decision) -> Path:
 
 def save_decision(folder: Path, decision: Decision) -> None:
     folder.mkdir(exist_ok=True)
-    path = decision_file(folder, decision)
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(decision)) + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    replace_file(decision_file(folder, decision), encode_json(decision))
 
 
 def load_decisions(folder: Path) -> Decisions:
     found = []
     for path in sorted(folder.glob("*.json")):
         try:
-            found.append(msgspec.json.decode(path.read_bytes(), type=Decision))
+            name = f"reviews/{path.name}"
+            found.append(decode_versioned(path.read_bytes(), Decision, FORMAT_VERSION, name))
         except msgspec.DecodeError as error:
             raise TurnmillError(f"reviews/{path.name} is not a decision: {error}.") from None
-        if found[-1].format > FORMAT_VERSION:
-            raise TurnmillError(f"reviews/{path.name} has a newer format: upgrade Turnmill.")
     by_id: dict[str, list[Decision]] = {}
     for decision in sorted(found, key=lambda each: each.time):
         by_id.setdefault(decision.id, []).append(decision)
@@ -109,26 +110,46 @@ def _edits(before: Dialogue, after: Dialogue) -> Iterable[Edit]:
             yield Edit("reviewer_speaker", index, old.speaker, new.speaker)
 
 
+def _accepted_turns(decision: Decision, dialogue: Dialogue) -> tuple[Turn, ...] | None:
+    """The corrections that hold for the dialogue as it is now, or None if nobody has read that."""
+    if decision.digest == text_digest(dialogue.turns):
+        if decision.turns and len(decision.turns) != len(dialogue.turns):
+            raise TurnmillError(f"The review of {dialogue.id} must keep the number of turns.")
+        return decision.turns
+    return carried_over(decision.turns, dialogue.turns, lambda x: text_digest(x) == decision.digest)
+
+
+def is_decided(dialogue: Dialogue, decisions: Decisions) -> bool:
+    """Whether a person's word on the dialogue holds."""
+    return any(
+        each.verdict == "reject" or _accepted_turns(each, dialogue) is not None
+        for each in decisions.history(dialogue.id)[-1:]
+    )
+
+
 def apply_decision(outcome: Outcome, decisions: Decisions, anonymizer: "Anonymizer") -> Outcome:
-    """A person's word overrides the screening, as long as it was about this very text."""
+    """A person's word overrides the screening.
+
+    A rejection holds whatever becomes of the text. An acceptance holds for the text that was read,
+    however it is anonymized.
+    """
     dialogue = outcome.dialogue
     if not (history := decisions.history(dialogue.id)):
         return outcome
     decision = history[-1]
-    if decision.digest != text_digest(dialogue.turns):
+    if decision.verdict == "reject":
+        detail = "" if decision.id == dialogue.id else f"a copy of {decision.id}"
+        return replace(outcome, verdict="rejected", reason="rejected_by_reviewer", detail=detail)
+    if (corrections := _accepted_turns(decision, dialogue)) is None:
         if outcome.verdict == "rejected":
             return outcome
-        detail = f"The text has changed since a reviewer's {decision.verdict}."
+        detail = "The text has changed since a reviewer accepted it."
         return replace(outcome, verdict="pending", reason="changed_since_review", detail=detail)
-    if decision.verdict == "reject":
-        return replace(outcome, verdict="rejected", reason="rejected_by_reviewer", detail="")
-    if decision.turns and len(decision.turns) != len(dialogue.turns):
-        raise TurnmillError(f"The review of {dialogue.id} must keep the number of turns.")
-    turns = tuple(map(corrected, dialogue.turns, decision.turns)) or dialogue.turns
+    turns = tuple(map(corrected, dialogue.turns, corrections)) or dialogue.turns
     notes = tuple(each for each in dialogue.notes if each.name != "unclear_roles")
     accepted = replace(dialogue, turns=turns, notes=notes)
-    if [turn.text for turn in turns] != [turn.text for turn in dialogue.turns]:
-        # The page anonymizes what it saves, but a file can be edited by hand.
+    if turns != dialogue.turns:
+        # The page anonymizes what it saves, but a file can be edited, and a deny list can grow.
         [checked] = anonymizer.anonymize([accepted])
         if checked.verdict != "kept":
             return replace(checked, dialogue=dialogue)

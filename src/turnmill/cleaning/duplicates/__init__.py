@@ -1,1 +1,5 @@
-"""Finding copies of dialogues from small signatures. Start with `search.py`."""
+"""Finding copies of dialogues.
+
+`signatures.py` reduces each dialogue to a few hundred bytes, `search.py` finds the pairs that are
+alike from those, and `differences.py` reads a pair to say whether it can differ in meaning.
+"""

@@ -1,26 +1,49 @@
-"""A few hundred bytes for each dialogue: all that duplicates and splits are decided from."""
+"""A few hundred bytes for each dialogue, from which its relatives are found without its text.
 
+Each speaker's side is signed apart. Say that the user says 嗯，查话费 in one call, and 查花费 in
+another:
+
+| | First call | Second call | Use |
+|---|---|---|---|
+| Tokens | 查 话 费 | 查 花 费 | `text` hashes them, so it differs |
+| Pairs | 费查 查话 话费 | 费查 查花 花费 | A side is a ring, so each token is in two |
+| `minima` | Under each of 24 hashes, the least pair | The same | They agree where 费查 is least |
+| `sketches` | Each pair flips one of 1,024 bits | The same | 费查 cancels out, and 4 bits differ |
+
+Calls that agree in a few minima are candidates, and the differing bits say how far apart they are:
+four for each wrong token. `prefixes` has a hash of the call up to each of its turns.
+"""
+
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xxhash
 from msgspec import msgpack
 
 from turnmill.cleaning.columns import Columns, matches, sums, unnest
-from turnmill.cleaning.tokens import STEP, Tokens, mix
+from turnmill.cleaning.tokens import STEP, Tokens, in_order, mix
 from turnmill.corpus.records import SPLITS, SYNTHETIC, Dialogue
+from turnmill.corpus.sampling import stable_hash
 from turnmill.corpus.shards import Shard
 
 MINIMA = 24
 SKETCH_BITS = 1024
+# Once the user has said this many, those words alone say what a dialogue is a prefix of.
 TELLING_TOKENS = 10
+USER, SYSTEM = 0, 1
+# An id that a workspace gave. It is a keyed hash, on which the anonymizer has no bearing.
+KEYED_ID = re.compile(r"[0-9a-f]{8}-?[0-9a-f]{12}(?=$|-)")
 
 FACTS = np.dtype(
     [
         ("text", "<u8"),  # the words of both speakers
+        ("bytes", "<u8"),  # the turns as they are
+        ("lot", "<u8"),  # what its split is drawn by
         ("as_prefix", "<u8"),  # what a dialogue that goes on from it has among its prefixes
         ("details", "<u4", 3),
         ("labels", "<u8"),  # 0 without any
@@ -142,9 +165,29 @@ def text_hashes(tokens: Tokens) -> np.ndarray:
     return sides[::2] + sides[1::2] * STEP + mix(tokens.details).sum(axis=1)
 
 
+def _byte_hashes(columns: Columns) -> np.ndarray:
+    texts = columns.texts
+    sizes = pc.binary_length(texts).to_numpy().astype(np.int64)
+    layout = sums(
+        in_order(2 * sizes.view(np.uint64) + (columns.sides % 2 == 1), columns.starts),
+        columns.starts,
+    )
+    whole = pc.binary_join(pa.ListArray.from_arrays(columns.starts.astype(np.int32), texts), "")
+    hashes = map(xxhash.xxh3_64_intdigest, whole.cast(pa.binary()).to_pylist())
+    return np.asarray(layout + np.fromiter(hashes, np.uint64, len(columns)))
+
+
+def _lots(columns: Columns, words: np.ndarray) -> np.ndarray:
+    """Outside a workspace ids are the source's own, such as 1, so the words draw the split."""
+    ids = map(KEYED_ID.match, columns.table["id"].to_pylist())
+    lots = (stable_hash(id[0]) if id else lot for id, lot in zip(ids, words.tolist(), strict=True))
+    return np.fromiter(lots, np.uint64, len(words))
+
+
 def sign(columns: Columns, tokens: Tokens) -> Signatures:
     facts = np.zeros(len(columns), FACTS)
     facts["text"] = text_hashes(tokens)
+    facts["bytes"], facts["lot"] = _byte_hashes(columns), _lots(columns, facts["text"])
     facts["details"] = tokens.details
     facts["as_prefix"], prefixes = _prefixes(columns, tokens)
     facts["sizes"] = np.diff(tokens.bounds).reshape(-1, 2)
