@@ -1,4 +1,4 @@
-"""Has a model rewrite system turns that lack guidance, and label seed dialogues, if asked to."""
+"""Runs the user's own steps. Has a model rewrite system turns, and label seeds, if asked to."""
 
 from collections.abc import Sequence
 
@@ -13,25 +13,38 @@ from turnmill.synthesis.rewrite.guidance import unguided_turns, with_guidance
 from turnmill.synthesis.rewrite.rewording import rewording_request
 from turnmill.synthesis.sample import train_sample
 from turnmill.synthesis.seeds import needs_labels, seed_request, with_seed_labels
+from turnmill.tasks.own_steps import Stepped, run_own_steps
 
 
 def run(job: Job) -> None:
     settings, shards = job.params.standardize, job.inputs()
-    if not (job.params.llm.base_url and (settings.rewrite or settings.seed_labels)):
+    stepped = run_own_steps(job, shards) if job.params.steps else []
+    if job.params.llm.base_url and (settings.rewrite or settings.seed_labels):
+        _ask_the_model(job, [each.kept for each in stepped] or shards, stepped)
+    elif stepped:
+        for each in stepped:
+            job.adopt(each.kept.name, each.entry)
+    else:
         job.skipped = "not asked for" if job.params.llm.base_url else NO_ENDPOINT
         job.carry(shards)
-        return
+
+
+def _ask_the_model(job: Job, shards: Sequence[Shard], stepped: Sequence[Stepped]) -> None:
+    filled = [each for each in shards if each.rows]
     with open_context(job.workspace, job.stage) as context:
-        labels = _seed_labels(shards, context)
+        labels = _seed_labels(filled, context)
         total = sum(each.rows for each in shards)
-        for shard in shards:
+        for number, shard in enumerate(shards):
             # The first shard stands for all of them in the estimate.
-            times = total / shard.rows if shard is shards[0] else 0
+            times = total / shard.rows if shard is filled[0] else 0
             outcomes = _rewrite(shard.dialogues(), context, times)
             for index, each in enumerate(outcomes):
                 if reply := labels.get(each.dialogue.id):
                     outcomes[index] = with_seed_labels(each, reply, job.pack)
-            job.write(shard.name, outcomes)
+            if stepped:
+                stepped[number].store(job, outcomes)
+            else:
+                job.write(shard.name, outcomes)
         context.client.report(job.metrics)
     edits = job.counts.reasons.get("edited", {})
     job.metrics["rewritten_turns"] = edits.get("standardized", 0)

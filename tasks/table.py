@@ -32,11 +32,11 @@ STAGES = (
     Stage("prune", "Remove redundant turns", after=("clean",), params=("prune",), edits=True),
     Stage(
         "standardize",
-        "Have a model rewrite system turns that lack guidance",
+        "Run your own steps, and have a model rewrite system turns that lack guidance",
         after=("prune",),
-        params=("standardize", "llm", "anonymize"),
+        params=("steps", "standardize", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
-        extra_files=PRIVACY_FILES,
+        extra_files=("step_files", *PRIVACY_FILES),
         edits=True,
     ),
     Stage(

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from turnmill.batching import batched
 from turnmill.console import say
 from turnmill.corpus.ledger import Outcome
-from turnmill.corpus.records import Dialogue, Label, Origin, Turn, layer, note
+from turnmill.corpus.records import Dialogue, Label, Note, Origin, Turn, layer, note
 from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
 from turnmill.formats.chunks import SKIPPED_FILE
@@ -18,9 +20,21 @@ from turnmill.formats.settings import Source
 from turnmill.section import read_yaml, validate
 from turnmill.settings import Params
 
-__all__ = ["STEPS", "Dialogue", "Label", "Outcome", "Turn", "TurnmillError", "apply", "layer"]
+__all__ = [
+    "STEPS",
+    "Dialogue",
+    "Label",
+    "Note",
+    "Outcome",
+    "Turn",
+    "TurnmillError",
+    "apply",
+    "layer",
+    "note",
+    "replace",
+]
 
-STEPS = ("read", "anonymize", "clean", "prune", "track", "annotate")
+STEPS = ("read", "anonymize", "clean", "prune", "steps", "track", "annotate")
 BATCH_DIALOGUES = 1000
 
 Step = Callable[[Iterable[Dialogue]], Iterable[Outcome]]
@@ -54,6 +68,7 @@ def apply(
     settings = validate(Params, content or {}, "params")
     root = Path(str(params)).parent if in_file else Path()
     pack = load_pack(domain) if domain else None
+    key = key or secrets.token_bytes(32)
     chain = [_step(name, settings, root, pack, model, key) for name in names if name != "read"]
 
     report = on_reject or _say_rejection
@@ -122,14 +137,20 @@ def _step(
     root: Path,
     pack: Pack | None,
     model: str | Path | None,
-    key: bytes | None,
+    key: bytes,
 ) -> Step:
-    if name == "anonymize":
+    if name in ("anonymize", "steps"):
         from turnmill.privacy.anonymizer import anonymizer
         from turnmill.privacy.preflight import preflight
+        from turnmill.steps import read_steps, run_steps
 
-        settings = preflight(params.anonymize, root)
-        return _in_batches(anonymizer(settings, key or secrets.token_bytes(32), pack).anonymize)
+        private = anonymizer(preflight(params.anonymize, root), key, pack)
+        if name == "anonymize":
+            return _in_batches(private.anonymize)
+        if not params.steps:
+            raise TurnmillError("`steps` needs --params FILE, with your functions under `steps`.")
+        own = read_steps(params.steps, root)
+        return lambda dialogues: run_steps(dialogues, own, private)
     if name == "clean":
         from turnmill.cleaning.steps import clean_all
 

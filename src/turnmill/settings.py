@@ -1,5 +1,9 @@
 """`params.yaml`: every setting of a workspace."""
 
+import re
+
+from pydantic import field_validator
+
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.cleaning.settings import CleanSettings, PruneSettings
 from turnmill.formats.settings import Source
@@ -19,6 +23,8 @@ class Params(Section):
     anonymize: AnonymizeSettings = AnonymizeSettings()
     clean: CleanSettings = CleanSettings()
     prune: PruneSettings = PruneSettings()
+    steps: tuple[str, ...] = ()
+    """Functions of your own that keep, edit or reject each dialogue, as `steps.py:name`."""
     llm: LlmSettings = LlmSettings()
     standardize: StandardizeSettings = StandardizeSettings()
     simulate: SimulateSettings = SimulateSettings()
@@ -31,3 +37,14 @@ class Params(Section):
     publish: PublishSettings = PublishSettings()
     review: ReviewSettings = ReviewSettings()
     run: RunSettings = RunSettings()
+
+    @field_validator("steps")
+    @classmethod
+    def _steps_name_functions(cls, steps: tuple[str, ...]) -> tuple[str, ...]:
+        if wrong := [each for each in steps if not re.fullmatch(r".+\.py:\w+", each)]:
+            raise ValueError(f"'{wrong[0]}' names no function. Write it like `steps.py:my_step`")
+        return steps
+
+    @property
+    def step_files(self) -> tuple[str, ...]:
+        return tuple(each.rpartition(":")[0] for each in self.steps)

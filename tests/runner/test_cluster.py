@@ -35,8 +35,10 @@ def write_calls(folder, files=12, calls=15):
 def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_build(tmp_path, monkeypatch):
     monkeypatch.setattr(intake, "SHARD_BYTES", 1)
     write_calls(tmp_path / "raw")
+    (tmp_path / "mine.py").write_text("def step(d):\n    return '退款' not in d.turns[1].text\n")
     params = {
         "sources": ["../raw"],
+        "steps": ["../mine.py:step"],
         "simulate": {"dialogues": 10},
         "train": quick_settings(tmp_path),
     }

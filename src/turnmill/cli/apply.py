@@ -12,7 +12,7 @@ def apply(
     steps: Annotated[
         str,
         typer.Argument(
-            metavar="STEP[,STEP]", help="read, anonymize, clean, prune, track or annotate."
+            metavar="STEP[,STEP]", help="read, anonymize, clean, prune, steps, track or annotate."
         ),
     ],
     file: Annotated[str, typer.Argument(metavar="FILE", help="A file, folder, glob or archive.")],

@@ -41,9 +41,22 @@ def init(
     from turnmill.flows.scaffold import create_workspace
 
     workspace = create_workspace(folder, source or [], domain)
+    for number, given in enumerate(source or [], start=1):
+        _inspect(number, given)
     print(f"Made a workspace with the {workspace.pack.name} domain. Its settings are params.yaml.")
     print("Back up its secret key, .turnmill/key: git and DVC do not store it.")
     print(f"Next: cd {shlex.quote(str(folder))} && turnmill build")
+
+
+def _inspect(number: int, given: str) -> None:
+    """A source that cannot be read yet is no reason to have no workspace to mend it in."""
+    from turnmill.errors import withholding
+    from turnmill.inspection import describe, settings_for
+
+    with withholding():
+        lines, problem = describe(*settings_for(given, None), show=1)
+    warning = ["", f"It cannot be built yet. {problem}"] if problem else []
+    print("\n".join([f"Source {number}", *lines, *warning, ""]))
 
 
 def build(
