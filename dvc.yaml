@@ -62,7 +62,7 @@ stages:
     - metrics/prune.json:
         cache: false
   standardize:
-    desc: Have a model rewrite system turns that lack guidance
+    desc: Run your own steps, and have a model rewrite system turns that lack guidance
     cmd: turnmill run standardize
     deps:
     - data/prune
@@ -70,6 +70,7 @@ stages:
     - domain.yaml
     - prompts
     params:
+    - steps
     - standardize
     - llm
     - anonymize

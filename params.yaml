@@ -47,6 +47,9 @@ prune:
   # Remove an interjection that splits a speaker's turn, and join the turn.
   interjections: true
 
+# Functions of your own that keep, edit or reject each dialogue, as `steps.py:name`.
+steps: []
+
 llm:
   # An OpenAI-compatible endpoint, such as http://127.0.0.1:8000/v1. Empty skips model steps.
   base_url: ''
