@@ -152,7 +152,15 @@ def _advice(found: Survey, source: Source, private: Anonymizer) -> Iterator[str]
             settings["roles"] = roles
         yield from _setting("To read it, check this guess and", settings)
     words = _label_words(found, private)
-    if any(note(each, "unclear_roles") for each in found.dialogues):
+    if found.types:
+        column = next((name for name, use in found.columns.items() if "(kind)" in use), "type")
+        types = ", ".join(f"'{each}'" for each in _concealed(sorted(found.types), private).values())
+        path = ".".join(f'"{each}"' for each in column.split("."))
+        settings = {"layout": {"event": f"same({path}, {types})"}}
+        yield from _setting(
+            "Some types of message are unknown. List those that are no speech, and", settings
+        )
+    elif any(note(each, "unclear_roles") for each in found.dialogues):
         usual = {words[k]: role for (k, role), _ in found.roles.most_common()[::-1] if k in words}
         roles = {k: v for k, v in usual.items() if k != NAMES and "…" not in k}
         example = roles or {"THE AGENT'S LABEL": "system"}

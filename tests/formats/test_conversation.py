@@ -66,6 +66,9 @@ def test_what_is_no_conversation_goes_with_a_reason(tmp_path, text, left, reason
         "Options:\n--\nWe can send you a new one today.",
         "I have joined the chat",
         "Your ticket was closed by mistake, sorry.",
+        "The ticket has been closed.",
+        "Your colleague left the chat",
+        "怎么退出群聊",
         "Private browsing is the cause.",
         "Internal storage: 64 GB",
         "Dear {{Customer Name}}",
@@ -104,6 +107,8 @@ def test_roles_that_contradict_the_words_are_flagged_until_they_are_set(tmp_path
     "content",
     [
         "Agent: Hello\nCustomer: It leaks\nPavel Stroud: A new one goes out today\n",
+        "chat id,role,type,text\n1,user,text,Hi\n1,agent,moment,call_purpose\n1,agent,text,Hello\n",
+        "Odile ~ 09:09 ~ Hi\n(09:10:05) Odile: Hello\n(09:10:15) Visitor: It leaks\n",
         "客服：您好\n客户：漏水了\n王建国：给您换新\n",
         "(09:10:05) Agent: Hello\n(09:10:15) Customer: It leaks\n(09:10:25) >> a new one, today\n",
         dump(

@@ -2,7 +2,7 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-from tests.formats.samples import CALLS, EXPORTS, ROWS, calls, read, table
+from tests.formats.samples import CALLS, EXPORTS, HEADER, ROWS, calls, read, table
 from turnmill import __version__
 from turnmill.cli.app import app
 
@@ -30,6 +30,16 @@ def test_its_advice_mends_a_refused_table(tmp_path):
     assert result.exit_code == 1 and "刘" not in result.stdout
     advice = yaml.safe_load(result.stdout.partition("params.yaml:\n")[2])
     assert calls(read(tmp_path, content, "t.csv", **advice)) == CALLS
+
+
+def test_its_advice_settles_an_unknown_type_of_message(tmp_path):
+    rows = [[*row, "文本"] for row in ROWS] + [["b", "客服", "邀评", "小结"]]
+    (tmp_path / "t.csv").write_text(content := table(rows, [*HEADER, "消息类型"]), "utf-8")
+    advice = yaml.safe_load(
+        run("inspect", tmp_path / "t.csv").stdout.partition("params.yaml:\n")[2]
+    )
+    found = read(tmp_path, content, "t.csv", **advice)
+    assert (calls(found), found[1].notes) == (CALLS, ())
 
 
 @pytest.mark.parametrize(

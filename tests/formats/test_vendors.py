@@ -181,6 +181,11 @@ FORMS = {
     "zendesk list": dump({"tickets": [{"id": 1, "requester_id": 501, "comments": ZENDESK[::-1]}], "count": 1}),
     "zendesk wrapped": dump({"ticket": {"id": 1, "requester_id": 501, "comments": ZENDESK}}),
     "zendesk audits": dump({"audits": [{"ticket_id": 1, "created_at": c["created_at"], "events": [{"type": "Change"}, c | {"type": "Comment"}]} for c in ZENDESK]}),
+    "zendesk bare comments": dump([c | {"id": n, "via": {"channel": "web" if n else "email"}} for n, c in enumerate(ZENDESK)]),
+    "zendesk events": dump({"ticket_events": [{"ticket_id": 5, "child_events": [c | {"event_type": "Comment"}]} for c in ZENDESK]}),
+    "rasa events": sheet(each(lambda n, u, t: {"sender_id": "a", "type_name": "user" if u else "bot", "action_name": "", "data": dump({"text": t})})),
+    "gong": dump({"callTranscripts": [{"callId": "1", "transcript": each(lambda n, u, t: {"speakerId": f"643{int(u)}", "sentences": [{"text": t}]})}]}),
+    "contact lens live": dump({"Segments": each(lambda n, u, t: {"Transcript": {"ParticipantRole": "CUSTOMER" if u else "AGENT", "Content": t}})}),
     "zendesk csv": sheet([{"ticket_id": 1} | c for c in ZENDESK]),
     "zendesk rows": jsonl([{"ticket_id": 1, "requester_id": 501} | c for c in ZENDESK]),
     "zendesk chat": dump({"id": "c", "visitor": {"name": "T"}, "history": [{"type": "chat.memberjoin", "nick": "visitor:1"}, *each(lambda n, u, t: {"type": "chat.msg", "msg": t, "nick": "visitor:1" if u else "agent:7", "name": who(u)})]}),
@@ -218,6 +223,9 @@ FORMS = {
     "help desk csv": sheet(each(desk, {"Public?": "No"})),
     "help desk workbook": workbook(s=list(csv.reader(io.StringIO(sheet(each(desk, {"Public?": False})))))),
     "a column of types": sheet(each(lambda n, u, t: {"id": n, "Ticket #": 4, "Sender": who(u), "Type": "reply", "Body": t}, {"Type": "Internal note", "id": 9})),
+    "a mark with any header": sheet(each(lambda n, u, t: {"Case": 4, "Who": who(u), "Seen by": "Everyone", "Account type": "Private", "Text": t}, {"Seen by": "Internal"})),
+    "a list of participants": dump({"id": 1, "participants": [{"id": 5, "role": "agent"}, {"id": 6, "role": "customer"}], "messages": each(lambda n, u, t: {"participant_id": 5 + u, "text": t})}),
+    "salesforce as html": lines("( {m}s ) {who}: {text}<br>", '<p align="center">Agent Odile Marsh</p>', '<p align="center">Chat Transferred From Odile Marsh To Pavel</p><p>Agent Odile Marsh</p>'),
     "a note in the text": sheet(each(desk, {"Comment": f"INTERNAL: {NOTE}"})),
     "the software beside an agent": sheet(each(desk, {"Author": "", "Author role": "System", "Comment": "Priority set to high"})),
     "a late private key": jsonl([{"chat_id": "x", "role": "user", "text": ""}] * 60 + each(lambda n, u, t: {"chat_id": "x", "role": "customer" if u else "agent", "text": t}, {"private": True})),
@@ -264,6 +272,23 @@ def test_other_forms_give_the_conversation_alone(tmp_path, form):
     assert said(dialogue) == CHAT
     assert not note(dialogue, "unclear_roles")
     assert removals or NOTE not in str(content)
+
+
+def test_the_requester_is_the_customer_whatever_is_said(tmp_path):
+    rows = [
+        {"Ticket": 1, "Requester": "Ann Lee", "Author": name, "Body": "Hm"}
+        for name in ("Bo Wu", "Ann Lee")
+    ]
+    (dialogue,) = read(tmp_path, sheet(rows))
+    assert (said(dialogue), note(dialogue, "unclear_roles")) == (
+        [("system", "Hm"), ("user", "Hm")],
+        "",
+    )
+
+
+def test_xml_is_refused_and_not_taken_for_a_log(tmp_path):
+    with pytest.raises(TurnmillError, match="JSON or CSV"):
+        read(tmp_path, "<?xml version='1.0'?>\n<user>Hi</user>\n<agent>Hello</agent>\n")
 
 
 def test_a_layout_of_the_users_own(tmp_path):

@@ -13,7 +13,7 @@ Values = Callable[[str], Sequence[str]]
 Test = Callable[[Values], bool]
 
 _TOKEN = re.compile(
-    r"""\s*("[^"]*"|'[^']*'|`[^`]*`|[<>!=]=|<>|&&|\|\||[<>=()\[\],]|[^\s<>=!()\[\],]+)"""
+    r"""("[^"]*"|'[^']*'|`[^`]*`|[<>!=]=|<>|&&|\|\||[<>=()\[\],]|[^\s<>=!()\[\],]+)"""
 )
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -144,7 +144,7 @@ def condition(text: str) -> Condition:
         test = parser.either()
         if parser.tokens:
             raise ValueError(f"'{parser.tokens[-1]}' is out of place")
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(
             f"cannot read the condition: {error}. Write it like `Status = solved and CSAT >= 4`, "
             "with quotes around a name or a value that has brackets, commas or such words"

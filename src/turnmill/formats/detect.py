@@ -27,7 +27,7 @@ from turnmill.formats.containers.text import HEAD_BYTES, as_stream, bounded_line
 from turnmill.formats.header import Row
 from turnmill.formats.layouts import missing_header, vendors
 from turnmill.formats.readers import objects
-from turnmill.formats.readers.lines import is_log
+from turnmill.formats.readers.lines import is_log, unfolded
 from turnmill.formats.readers.logs import read_log
 from turnmill.formats.readers.subtitles import TIMING, read_subtitles
 from turnmill.formats.readers.tables import read_table
@@ -37,6 +37,8 @@ PIECE_DIALOGUES = 2_000
 PIECE_BYTES = 3_000_000
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_MARKUP = re.compile(r"<(?:\?xml|!doctype|html)", re.IGNORECASE)
+_PARAGRAPH = re.compile(r"<(?:p|div)[ >]|[^\n]{0,500}<br")
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _NO_TEXT = "It is neither text, a workbook, Parquet, nor a zip, tar or gzip archive."
 _UNKNOWN = (
@@ -156,7 +158,23 @@ def _read_document(file: _File) -> Iterator[Piece]:
 
 
 def _read_log(file: _File) -> Iterator[Piece]:
-    return file.pieces(read_log(file.member.name, file.lines(), file.options))
+    lines = file.lines()
+    if _PARAGRAPH.match(file.head):
+        lines = (part for line in lines for part in unfolded(line).split("\n") if part.strip())
+    return file.pieces(read_log(file.member.name, lines, file.options))
+
+
+def _is_log(file: _File) -> bool:
+    return is_log(
+        unfolded(file.head) if _PARAGRAPH.match(file.head) else file.head, file.options.roles
+    )
+
+
+def _refuse_markup(_: _File) -> Iterator[Piece]:
+    raise TurnmillError(
+        "It is XML or a web page, which is not read. Export the conversations as JSON or CSV, "
+        "or name the file in `exclude`."
+    )
 
 
 def _read_subtitles(file: _File) -> Iterator[Piece]:
@@ -232,9 +250,10 @@ READERS = (
     Reader(("xlsx",), _read_workbook, magic=(b"PK\3\4", b"\xd0\xcf\x11\xe0")),
     Reader(("jsonl",), _read_lines, lambda file: _is_json_lines(file.head, file.suffix)),
     Reader(("json",), _read_document, _is_document),
+    Reader((), _refuse_markup, lambda file: bool(_MARKUP.match(file.head))),
     Reader(("srt", "vtt"), _read_subtitles, _is_subtitles),
     Reader(("csv", "tsv"), _read_delimited, _is_delimited),
-    Reader(("log",), _read_log, lambda file: is_log(file.head, file.options.roles)),
+    Reader(("log",), _read_log, _is_log),
 )
 
 
@@ -263,5 +282,5 @@ def cut(member: Member, encoding: str | None, options: Options) -> Iterator[Piec
     reader = reader or next((e for e in READERS if e.recognizes and e.recognizes(file)), None)
     if not reader:
         raise TurnmillError(_UNKNOWN)
-    findings.report("format", reader.names[0])
+    findings.report("format", reader.names[0] if reader.names else "markup")
     yield from reader.read(file)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal
 
-Topic = Literal["format", "encoding", "layout", "columns", "rows", "keys", "roles"]
+Topic = Literal["format", "encoding", "layout", "columns", "rows", "keys", "roles", "types"]
 Findings = list[tuple[Topic, Any]]
 
 _findings: ContextVar[Findings | None] = ContextVar("findings", default=None)

@@ -36,10 +36,6 @@ class Layout:
         paths = (self.entries[kind] for kind in kinds or PATHS if self.entries.get(kind))
         return {key for path in paths for key in keys_in(path)}
 
-    @cached_property
-    def needs_call(self) -> bool:
-        return "call" in self.keys_of()
-
     def fits(self, keys: set[str]) -> bool:
         """Whether an object with these folded keys may have this layout."""
         some = self.entries.get("any", ())

@@ -11,7 +11,7 @@ from turnmill.formats import findings
 from turnmill.formats.chunks import DOUBT, REMOVED, SPEAKER_NAME, BadRecord, Call, Role, Segment
 from turnmill.formats.speakers import ROLES, Voice, voice
 from turnmill.formats.trimming import LONGEST_LINE, bare, may_hold_more, trim
-from turnmill.formats.words import fold, pattern, speaker_words
+from turnmill.formats.words import finder, fold, pattern, speaker_words
 from turnmill.language.lexicon import group, word_lists
 
 # How far the evidence for one casting must lead. One strong phrase is enough, one 您 is not.
@@ -22,6 +22,8 @@ NO_SPEAKERS = (
 )
 
 Voices = dict[str, Voice]
+
+_has_courtesy = finder(word_lists("speakers")["courtesies"])
 
 
 @cache
@@ -94,7 +96,9 @@ def _voices(segments: Sequence[Segment], given: Mapping[str, Role]) -> Voices:
     settings = tuple((fold(label), role) for label, role in given.items()) if given else ()
     labels = dict.fromkeys(map(itemgetter(0), segments))
     voices = {label: voice(label, settings) for label in labels if label}
-    if any(each.key in speaker_words("outside") for each in voices.values()):
+    if any(e.removal for e in voices.values()) and any(
+        e.key in speaker_words("outside") for e in voices.values()
+    ):
         inside = (label for label, each in voices.items() if each.key in speaker_words("private"))
         voices |= {label: Voice(voices[label].key, "system") for label in inside}
     return voices
@@ -181,7 +185,7 @@ def _trimmed(turns: list[Turn], removed: list[str], names: list[str]) -> list[Tu
 def _is_swapped(turns: Sequence[Turn]) -> bool:
     """Whether the user talks like an agent, and the agent does not."""
     said = [turn.text for turn in turns if turn.speaker == "user"]
-    if not any(map(" ".join(said).__contains__, word_lists("speakers")["courtesies"])):
+    if not _has_courtesy(" ".join(said)) or _leaning(filter(_has_courtesy, said)) <= 0:
         return False
     if (user := _leaning(said)) < MARGIN:
         return False

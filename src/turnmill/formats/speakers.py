@@ -71,6 +71,11 @@ def _numbered() -> re.Pattern[str]:
     return re.compile(rf"{prefix}?(?:\d+|[a-z]|{numeral})|{alone}")
 
 
+@cache
+def _before_firm() -> re.Pattern[str]:
+    return re.compile(rf"[:()|]| - | {any_of(word_lists('speakers')['of a firm'])} ")
+
+
 def role_of(word: str) -> Speaker | None:
     """The role of a word that is nothing but a role's name."""
     return next((role for role in ROLES if fold(word) in speaker_words(role)), None)
@@ -80,7 +85,7 @@ def _name_in(label: str) -> str:
     if turned := _SURNAME_FIRST.fullmatch(label):
         label = f"{turned[2]} {turned[1]}"
     # A shop's name and a member of its staff: 木棉旗舰店:小棠
-    parts = [part for part in re.split(r"[:()|]| - ", label) if not _words("firms").search(part)]
+    parts = [part for part in _before_firm().split(label) if not _words("firms").search(part)]
     rest = _words(*ROLES, "staff numbers").sub("|", _ACCOUNT.sub("|", "|".join(parts)))
     name = max(_NAME.findall(rest), key=len, default="")
     return name if len(name) > 1 else ""

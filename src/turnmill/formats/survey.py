@@ -44,6 +44,8 @@ class Survey:
     header: Header | None = None
     keys: list[str] = field(default_factory=list)
     """The paths in a record that was not understood."""
+    types: set[str] = field(default_factory=set)
+    """Types of message that may be no speech."""
 
     def note_layout(self, layout: Layout | None) -> None:
         if layout:
@@ -74,6 +76,8 @@ class Survey:
             self.note_layout(value[0])
         elif topic == "roles":
             self.roles.update({(_shown(label), role) for label, role in value.items()})
+        elif topic == "types":
+            self.types |= value
         elif topic == "rows":
             self.rows, self.header = value, None
         else:

@@ -18,10 +18,11 @@ SERIAL_DAYS = (36_526, 62_000)
 EPOCH_SECONDS = (946_684_800, 3_155_760_000)
 # Longer than this, a call that seems to pass noon on a 12-hour clock is taken as it is written.
 NOON_CALL_SECONDS = 3 * HOUR
-LONGEST_STAMP = 80
+SHORTEST_DAY, LONGEST_STAMP = 5, 80
 
 HALF_DAY = f"(?:{either('morning')}|{either('afternoon')})"
 _NUMBER = re.compile(r"-?\d{1,20}(?:[.,]\d{1,20})?s?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]")
 _CLOCK = re.compile(
     rf"T?({HALF_DAY})?\s*(\d{{1,3}})(?::|{either('hour')})(\d\d?)"
     rf"(?:(?::|{either('minute')})(\d\d?(?:[.,]\d+)?){either('second')}?)?{either('minute')}?"
@@ -86,7 +87,9 @@ def day_of(text: str, is_date: bool = False) -> str | None:
 
     A whole number such as 45413 is a spreadsheet's day only with `is_date`: it may be an offset.
     """
-    day = _split(text)[0]
+    if len(text) < SHORTEST_DAY:
+        return None
+    day = text[:10] if _ISO.match(text) else _split(text)[0]
     if _NUMBER.fullmatch(day) and not (day.isdigit() and len(day) in (8, 14)):
         number = _number(day)
         if _is_serial(number) and (is_date or not number.is_integer()):

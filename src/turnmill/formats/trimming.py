@@ -3,10 +3,9 @@
 import html
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
-from turnmill.formats.words import pattern
+from turnmill.formats.words import finder, pattern
 from turnmill.language.lexicon import word_lists
 from turnmill.language.text import HAN
 
@@ -46,14 +45,8 @@ class _Line(NamedTuple):
     text: str
 
 
-@cache
-def _hints() -> tuple[str, ...]:
-    return ("\n", "<", "{", *word_lists("messages")["hints"])
-
-
-def may_hold_more(text: str) -> bool:
-    """A quick test. Where it fails, a text is no event and no note, and has nothing to trim."""
-    return any(map(text.__contains__, _hints()))
+# Where it finds nothing, a text is no event and no note, and has nothing to trim.
+may_hold_more = finder(("\n", "<", "{", *word_lists("messages")["hints"]))
 
 
 def bare(text: str) -> str:

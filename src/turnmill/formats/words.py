@@ -5,8 +5,10 @@ The lists are `columns.yaml`, `speakers.yaml` and `messages.yaml` in each langua
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+
+from ahocorasick_rs import AhoCorasick
 
 from turnmill.language.lexicon import LANGUAGES, group, word_lists
 
@@ -51,6 +53,11 @@ def either(name: str) -> str:
 @cache
 def pattern(name: str, form: str = "{}") -> re.Pattern[str]:
     return re.compile(form.replace("{}", either(name)), re.IGNORECASE)
+
+
+def finder(texts: Iterable[str]) -> Callable[[str], object]:
+    """A quick test of whether a text holds any of these."""
+    return AhoCorasick(list(texts)).find_matches_as_indexes
 
 
 @lru_cache(maxsize=4096)

@@ -46,7 +46,7 @@ def read_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
             del taken[1:]
             reader, cells = start(), taken[0].split(delimiter)
         above.append(cells)
-        bad = has_bad_bytes("".join(taken))
+        bad = has_bad_bytes(taken[0] if len(taken) == 1 else "".join(taken))
         yield row, BadRecord("bad_encoding", BAD_BYTES) if bad else list(map(str.strip, cells))
 
 

@@ -38,7 +38,7 @@ def as_stream(stream: IO[bytes], encoding: str) -> IO[str]:
 
 
 def has_bad_bytes(text: str) -> bool:
-    return _ESCAPED.search(text) is not None
+    return not text.isascii() and _ESCAPED.search(text) is not None
 
 
 def bounded_lines(stream: IO[AnyStr]) -> Iterator[AnyStr]:

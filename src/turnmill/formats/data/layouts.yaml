@@ -136,7 +136,9 @@ contact_lens:
   id: CustomerMetadata.ContactId
   speaker: ParticipantId
   name: DisplayName
-  role: ParticipantRole || find(call.Participants, 'ParticipantId', ParticipantId).ParticipantRole
+  role: >-
+    ParticipantRole || (ParticipantId == 'AGENT' && 'AGENT') || (ParticipantId == 'CUSTOMER' && 'CUSTOMER')
+    || find(call.Participants, 'ParticipantId', ParticipantId).ParticipantRole
   text: Content
   event: ContentType && !starts_with(ContentType, 'text/') || Type && Type != 'MESSAGE'
 tawk:
@@ -148,6 +150,19 @@ tawk:
   roles: {v: user, a: system, s: system}
   name: sender.n
   event: type != 'msg'
+contact_lens_live:
+  title: Contact Lens, in real time
+  recording: true
+  has: [Segments]
+  match: Segments[].Transcript | [0].ParticipantRole
+  turns: Segments[].Transcript
+  id: ContactId
+gong:
+  title: Gong transcripts
+  has: [callId, transcript]
+  match: transcript[0].sentences
+  turns: spread(transcript, 'sentences')
+  speaker: parent.speakerId
 rasa:
   title: Rasa trackers
   has: [sender_id, events]
@@ -292,6 +307,20 @@ intercom_parts:
   roles: *intercom_roles
   private: *intercom_private
   event: *intercom_event
+zendesk_events:
+  title: Zendesk's incremental ticket events
+  has: [ticket_id, child_events]
+  speaker: child_events[?event_type == 'Comment'].author_id | [0]
+  text: child_events[?event_type == 'Comment'].body | [0]
+  private: child_events[?event_type == 'Comment' && !public]
+rasa_events:
+  title: Rasa events
+  has: [sender_id]
+  any: [parse_data, action_name, input_channel]
+  id: sender_id
+  role: event || type_name
+  text: text || parse(data).text
+  event: "!same(event || type_name, 'user', 'bot') || starts_with(text || parse(data).text || '', '/')"
 zendesk_comments:
   title: Zendesk comments
   has: [author_id, public, requester_id]

@@ -99,7 +99,10 @@ def _is_unique(sample: list[Cells], place: int) -> bool:
 
 def _could_be_id(sample: list[Cells], place: int, header: Header) -> bool:
     """Not so if it never changes, never repeats, or only goes with the speaker."""
-    values = {cells[place] for cells in sample}
+    values, name = {cells[place] for cells in sample}, header.cells[place]
+    is_detail = "." in name and not fold(name).endswith("id")
+    if is_detail or {each.lower() for each in values} <= {"true", "false", ""}:
+        return False
     pairs = {(c[place], header.cell(c, "speaker"), side_of(c, header)) for c in sample}
     return 1 < len(values) < len(sample) and (len(pairs) > len(values) or bool(header.sides))
 
@@ -112,7 +115,9 @@ def _is_one_call(sample: list[Cells], header: Header) -> bool:
     if len(set(numbers)) < len(numbers) or (len(texts[0]) > 4 and texts[0] in texts[1:]):
         return False
     labels = {header.cell(cells, "speaker") for cells in sample}
-    if sum(not read_label(label).role for label in labels) > MOST_SPEAKERS:
+    customers = {header.cell(c, "speaker") for c in sample if side_of(c, header) == "user"}
+    unnamed = {label for label in labels if not read_label(label).role}
+    if len(unnamed) > MOST_SPEAKERS or len(customers & unnamed) > 1:
         return False
     # In one recording, no speaker's offsets start again.
     if header.word("time") in listed("offsets"):

@@ -16,6 +16,7 @@ from turnmill.language.text import is_han
 
 LONGEST_NAME = 4
 """In words, or in Chinese characters."""
+LONGEST_ROLE, LONGEST_HEAD = 20, 60
 SHORTEST_SURE_TIME = 8
 
 _NAMED_MONTH = rf"(?:{either('months')}\.? \d\d?|\d\d? {either('months')}\.?)(?:,? \d{{4}})?"
@@ -25,7 +26,7 @@ _YEAR_LAST = r"\d\d?[-/.]\d\d?(?:[-/.]\d{2,4})?"
 _DATE = rf"(?:{_WEEKDAY},? )?(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED_MONTH})(?: {_WEEKDAY})?"
 _CLOCK = (
     rf"(?:{HALF_DAY} ?)?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{{1,9}})?(?:\s?{HALF_DAY}(?![a-z]))?"
-    r"(?:Z|[+-]\d\d:\d\d| (?:UTC|GMT|[ECMP][SD]T)\b)?"
+    r"(?:Z|[+-]\d\d:\d\d| (?:UTC|GMT|[ECMP][SD]T|[a-z]{4,10}/[a-z_]{3,20})\b)?"
 )
 # ( 1m 12s )   [0.6s]   [0.60s -> 2.50s]   [12.5 - 14.0]
 _SECONDS = r"(?:(?:\d{1,6}(?:\.\d{1,3})?(?:ms|[hms]) ?){1,3}|\d{1,6}\.\d{1,3} ?)"
@@ -54,6 +55,7 @@ _CLERK = re.compile(r"(\w{1,12})[:：]\s*(.*)")
 # Tencent's recognizer: [0:0.020,0:2.380,1]  您好
 _RANGE = re.compile(r"(\[\d+:[\d.]+,\d+:[\d.]+),(\d)\]\s*(.*)")
 _HAS_TIME = re.compile(r"\d(?::\d\d|[hms.])")
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
 _HAS_DATE = _compile(rf"{_DATE}[ T,]")
 # 客服：您好。客户：查话费   [客服]您好[客户]查话费
 _ROLE = f"(?:{'|'.join(word_lists('speakers')['inline'])})"
@@ -124,15 +126,23 @@ def _label_then_colon(whole: str, rest: str, time: str) -> Line | None:
     return Line(whole, label, text, time)
 
 
+def _role_then_colon(whole: str, rest: str, time: str) -> Line | None:
+    """The commonest form, which needs no pattern."""
+    label, colon, text = rest.partition("：" if "：" in rest[:8] else ": ")
+    known = colon and len(label) < LONGEST_ROLE and _is_role_word(label)
+    return Line(whole, label, text.lstrip(), time) if known else None
+
+
 def read_line(whole: str) -> Line:
-    label, colon, text = whole.partition("：" if "：" in whole[:8] else ": ")
-    if colon and len(label) < 20 and _is_role_word(label):
-        return Line(whole, label, text.lstrip())
-    if found := _RANGE.match(whole):
-        return Line(whole, found[2], found[3], found[1] + "]")
+    if whole[:1].isalpha() and (line := _role_then_colon(whole, whole, "")):
+        return line
     stamp = _STAMP.match(whole)
     assert stamp
     rest, time = whole[stamp.end() :], stamp[1] or ""
+    if line := _role_then_colon(whole, rest, time):
+        return line
+    if found := _RANGE.match(whole):
+        return Line(whole, found[2], found[3], found[1] + "]")
     if (found := _BRACKETED.match(rest)) and _is_speaker(found[1], {}):
         return Line(whole, found[1], found[2], time)
     label, tab, text = rest.partition("\t")
@@ -146,8 +156,16 @@ def read_line(whole: str) -> Line:
     return Line(whole, "", rest if time else "", time)
 
 
-def is_event(text: str) -> bool:
-    return len(text) < LONGEST_LINE and bool(pattern("events").fullmatch(text.strip("\u200e")))
+def is_event(line: str) -> bool:
+    """Of a line that has no speaker."""
+    forms = (pattern("events"), pattern("event lines"))
+    return len(line) < LONGEST_LINE and any(each.fullmatch(line.strip("\u200e")) for each in forms)
+
+
+def _introduces(line: Line, speakers: set[str]) -> bool:
+    """Salesforce writes `Agent Odile M` when she takes the chat."""
+    role, _, name = line.whole.partition(" ")
+    return name in speakers and bool(role_of(role))
 
 
 @lru_cache(maxsize=4096)
@@ -222,9 +240,18 @@ def _stamped_turns(lines: list[Line], roles: Roles) -> tuple[set[int], set[int]]
     # Where the text follows on the same line, a stamp and a few words are no heading.
     inline = sum(bool(line.text) for _, line in heads) * 2 > len(heads)
     labels = {e.label for _, e in heads if _form(e) == usual and (e.text or not inline)}
-    labels |= {e.label for _, e in heads if _form(e)[:3] == usual[:3] and _is_person(e.label)}
+    others = (e for _, e in heads if e.label not in labels and _form(e)[:3] == usual[:3])
+    labels |= {e.label for e in others if _is_person(e.label)}
     turns = {place for place, line in stamped if line.label in labels}
     return turns, {place for place, line in stamped if _form(line) == usual} - turns
+
+
+def _is_like_a_turn(line: Line, speakers: set[str], stamped: bool, is_title: bool) -> bool:
+    """Of a line that was not understood as one."""
+    if stamped:
+        start = line.whole[:LONGEST_HEAD]
+        return bool(_TIME_OF_DAY.search(start)) and start.startswith(tuple(speakers))
+    return bool(line.label) and not (is_title or is_field(line.label)) and _is_person(line.label)
 
 
 def gather_turns(lines: list[Line], roles: Roles) -> tuple[list[Line], list[Line]]:
@@ -235,34 +262,41 @@ def gather_turns(lines: list[Line], roles: Roles) -> tuple[list[Line], list[Line
     if all(line.text and _is_role_word(line.label) for line in lines):
         return [], lines
     starts, strays = _stamped_turns(lines, roles)
-    speakers = speaker_labels(
-        [e for e in lines if not starts or _is_speaker(e.label, roles)], roles
-    )
+    speakers = {lines[place].label for place in starts} or speaker_labels(lines, roles)
+    # Among stamped turns, "Model: K2" is text, though "model" is a word for a role.
+    sure = speakers | {
+        line.label for line in lines if line.label and read_label(line.label).removal
+    }
     preamble, entries = list[Line](), list[tuple[Line, list[str]]]()
     said: list[str] | None = None
     for place, line in enumerate(lines):
-        if place in starts or line.label in speakers:
+        if line.label in sure or (line.time and line.label and _is_speaker(line.label, roles)):
             entries.append((line, said := [line.text]))
             continue
         if said is None:
             preamble.append(line)
-        if is_event(line.whole.strip("-=#_~—─ ")) or (line.time and is_event(line.text)):
+        bare = line.text if line.time and not line.label else line.whole.strip("-=#_~—─ ")
+        if is_event(bare) or (said is not None and _introduces(line, speakers)):
             entries.append((Line(line.whole, EVENT), [line.whole]))
         elif place in strays:
             entries.append((line._replace(label=""), said := [f"{line.label} {line.text}".strip()]))
             entries.append((Line(line.whole, DOUBT), [line.whole]))
-        elif said is not None:
-            said.append(line.whole)
-            if line.label and not starts and not is_field(line.label) and _is_person(line.label):
+        else:
+            if said is not None:
+                said.append(line.whole)
+            if _is_like_a_turn(line, speakers, bool(starts), said is None):
                 entries.append((Line(line.whole, DOUBT), [line.whole]))
     joined = (head._replace(text="\n".join(filter(None, parts))) for head, parts in entries)
     return preamble, [] if said is None else [turn for turn in joined if turn.text]
 
 
+def unfolded(text: str) -> str:
+    """With line feeds for HTML's breaks."""
+    return _HTML_BREAK.sub("\n", text) if "<" in text else text
+
+
 def _cell_lines(text: str) -> list[str]:
-    if "<" in text:
-        text = _HTML_BREAK.sub("\n", text)
-    lines = [line for each in re.split(r"[\r\n]+", text) if (line := tidy(each))]
+    lines = [line for each in re.split(r"[\r\n]+", unfolded(text)) if (line := tidy(each))]
     if len(lines) != 1:
         return lines
     line = lines[0].replace("\\n", " ")

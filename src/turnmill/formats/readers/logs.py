@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from turnmill.corpus.records import Note
 from turnmill.formats import limits
-from turnmill.formats.chunks import SPEAKER_NAME, Call, Options, Unreadable
+from turnmill.formats.chunks import SPEAKER_NAME, Call, Options, Segment, Unreadable
 from turnmill.formats.readers.lines import Line, gather_turns, is_event, is_field, read_line, tidy
 from turnmill.formats.readers.sittings import GREETING, sittings
 from turnmill.formats.times import day_of, moments
 from turnmill.formats.words import either, fold, listed, pattern
 
 TITLE_LINES = 20
+# A longer stamp may have a date.
+LONGEST_CLOCK = 10
 LINE_OVERHEAD = 100
 
 _RULE = re.compile(r"([-=*#_~—─])\1{2,}(?:.{0,80}\1{3})?")
@@ -168,8 +170,16 @@ def _names_a_day(text: str) -> bool:
 
 
 def _day(preamble: list[Line], turns: list[Line]) -> str | None:
-    stamps = [line.time or line.text for line in preamble] + [turn.time for turn in turns[:3]]
+    stamps = [line.time or line.text for line in preamble] + [
+        turn.time for turn in turns[:3] if len(turn.time) > LONGEST_CLOCK
+    ]
     return next(filter(None, (day_of(e.strip(_BRACKETS)) for e in stamps if _names_a_day(e))), None)
+
+
+def _starts(lines: list[Line], segments: list[Segment]) -> list[int]:
+    places = [place for place, line in enumerate(lines) if len(line.time) > LONGEST_CLOCK]
+    times = moments([lines[place].time.strip(_BRACKETS) for place in places])
+    return [0, *(places[n] for n in sittings([segments[n] for n in places], times, "chat")[1:])]
 
 
 def _calls(block: _Block, id: str, options: Options) -> Iterator[Call]:
@@ -184,9 +194,7 @@ def _calls(block: _Block, id: str, options: Options) -> Iterator[Call]:
         if fold(line.label) == fold(name)
     )
     segments = [(line.label, line.text) for line in lines]
-    places = [place for place, line in enumerate(lines) if line.time and not block.name]
-    times = moments([lines[place].time.strip(_BRACKETS) for place in places])
-    starts = [0, *(places[n] for n in sittings([segments[n] for n in places], times, "chat")[1:])]
+    starts = [0] if block.name else _starts(lines, segments)
     for number, (start, end) in enumerate(pairwise([*starts, len(lines)]), start=1):
         day = _day([] if start else preamble, lines[start:end])
         yield Call(

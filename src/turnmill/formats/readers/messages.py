@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from turnmill.formats.chunks import MARK, Role, Segment
+from turnmill.formats import findings
+from turnmill.formats.chunks import DOUBT, MARK, Segment
 from turnmill.formats.layouts import Layout
 from turnmill.formats.speakers import full_label, read_label
 from turnmill.formats.words import fold, header_word, listed, speaker_words
@@ -29,14 +30,15 @@ _SIDES = ("user", "system")
 _WORD = "="
 
 
+def _mark_kind(cell: str) -> str | None:
+    word = header_word(cell)
+    kinds = ("private", "public", "inbound", "outbound", "kind", *_SIDES)
+    may_be = word.endswith(tuple(listed("marks.maybe"))) and word not in listed("speaker")
+    return next((k for k in kinds if word in listed(f"marks.{k}")), "maybe" if may_be else None)
+
+
 def find_marks(header: Sequence[str]) -> tuple[tuple[str, int], ...]:
-    kinds = ("private", "public", "inbound", "outbound", "kind")
-    return tuple(
-        (kind, place)
-        for place, cell in enumerate(header)
-        for kind in kinds
-        if header_word(cell) in listed(f"marks.{kind}")
-    )
+    return tuple((kind, place) for place, cell in enumerate(header) if (kind := _mark_kind(cell)))
 
 
 @lru_cache(maxsize=4096)
@@ -44,12 +46,15 @@ def meaning(kind: str, value: str) -> str:
     """A side, a reason for removal, `speaker` for a word that is a speaker's label, or nothing."""
     word = fold(value)
     if kind in FLAGS:
-        answers = zip(FLAGS[kind], ("yes", "no"), strict=True)
-        told = (means for means, answer in answers if word in listed(f"values.{answer}"))
-        return next(told, meaning("kind", value) if kind in _VALUES and kind != "event" else "")
-    if told_of := [means for name, means in _VALUES.items() if word in listed(f"values.{name}")]:
-        return told_of[0]
-    return "speaker" if word and read_label(value).word == word else ""
+        for means, answer in zip(FLAGS[kind], ("yes", "no"), strict=True):
+            if word in listed(f"values.{answer}"):
+                return means
+    if kind in _SIDES:
+        return ""
+    means = next((m for name, m in _VALUES.items() if word in listed(f"values.{name}")), "")
+    if kind == "maybe":
+        return "" if means in _SIDES else means
+    return means or ("speaker" if word and read_label(value).word == word else "")
 
 
 def _usable(marks: Marks, speakers: Sequence[str], layout: Layout | None) -> list[list[str]]:
@@ -59,7 +64,15 @@ def _usable(marks: Marks, speakers: Sequence[str], layout: Layout | None) -> lis
     ignored = {means for kind, each in own.items() if kind in paths for means in each}
     usable = []
     for kind, values in marks:
+        if kind in _SIDES:
+            # A column that names each row's own author says nothing.
+            same = [bool(a) and a == b for a, b in zip(values, speakers, strict=True)]
+            useful = any(same) and not all(same) and kind not in ignored
+            usable += [[kind * each for each in same]] if useful else []
+            continue
         means = {value: meaning(kind, value) for value in set(values)}
+        if kind == "maybe" and len(means) == 1:
+            continue
         unheard = set(ignored)
         # "inbound" on every row of two speakers says who dialled.
         if len(set(means.values()) & set(_SIDES)) < 2 and len(set(speakers)) > 1:
@@ -73,13 +86,14 @@ def _usable(marks: Marks, speakers: Sequence[str], layout: Layout | None) -> lis
     return usable
 
 
-def _label(parts: tuple[str, ...], roles: Mapping[str, Role]) -> str:
+@lru_cache(maxsize=4096)
+def _label(parts: tuple[str, ...], layout: Layout | None) -> str:
     private, event, side, speaker, person, *means = parts
     if private or "private_note" in means:
         return MARK + "private_note"
     if event or "event" in means:
         return MARK + "event"
-    role = roles.get(fold(side or speaker))
+    role = layout.roles.get(fold(side or speaker)) if layout else None
     told = read_label(speaker)
     # A direction is somebody's point of view, so a plain word for the role counts for more.
     if not told.role or told.word in speaker_words("ambiguous"):
@@ -92,7 +106,11 @@ def _label(parts: tuple[str, ...], roles: Mapping[str, Role]) -> str:
 def _speakers(columns: Columns, blank: Sequence[str]) -> Sequence[str]:
     """On a recording with a side on each channel, the diarizer's numbers add nothing."""
     speakers, channels = columns.get("speaker", blank), columns.get("channel", ())
-    if len(set(channels)) == 2 and all(read_label(e).numbered for e in {*channels, *speakers} if e):
+    if (
+        channels
+        and len(set(channels)) == 2
+        and all(read_label(e).numbered for e in {*channels, *speakers} if e)
+    ):
         return channels
     return speakers
 
@@ -114,8 +132,21 @@ def segments_of(columns: Columns, marks: Marks, layout: Layout | None) -> list[S
     if layout or means or "person" in columns:
         kinds = ("private", "event", "role")
         own = (*(columns.get(kind, blank) for kind in kinds), labels, columns.get("person", blank))
-        rows = list(zip(*own, *means, strict=True))
-        known = {parts: _label(parts, layout.roles if layout else {}) for parts in set(rows)}
-        labels = [known[parts] for parts in rows]
+        labels = [_label(parts, layout) for parts in zip(*own, *means, strict=True)]
     segments = list(zip(labels, texts, strict=True))
     return _sentences(segments) if layout and layout.entries.get("words") else segments
+
+
+def unknown_types(segments: list[Segment], marks: Marks, layout: Layout | None) -> list[Segment]:
+    """A doubt, if beside plain messages stand some of a type that may be no speech."""
+    if not marks or (layout and layout.paths.keys() & {"event", "private"}):
+        return []
+    kept = [n for n, (label, text) in enumerate(segments) if text and not label.startswith(MARK)]
+    for kind, values in marks:
+        types = {values[place] for place in kept} if kind == "kind" else set()
+        others = {each for each in types if fold(each) not in listed("values.speech")}
+        unknown = {each for each in others if each and not meaning(kind, each)}
+        if unknown and others != types:
+            findings.report("types", unknown)
+            return [(DOUBT, DOUBT)]
+    return []

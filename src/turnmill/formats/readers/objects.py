@@ -83,14 +83,8 @@ def table_header(entries: Iterable[Entry], options: Options) -> list[str] | None
     return list(dict.fromkeys(key for row in rows for key in row)) or None
 
 
-def _whole_header(header: list[str], entries: Iterable[Entry], options: Options) -> list[str]:
-    """With those later keys that matter: an export may write `private` only where it is true."""
-    keys: dict[str, object] = {}
-    for _, value in entries:
-        if isinstance(value, dict):
-            keys.update(flatten(value))
-    wanted, later = set(map(fold, options.fields)), [key for key in keys if key not in header]
-    return header + [key for key in later if find_marks([key]) or fold(key) in wanted]
+class _LateKeys(Exception):
+    """An export may write `private` only where it is true, and so not on its first rows."""
 
 
 def _cell(value: object, is_text: bool) -> str:
@@ -100,29 +94,57 @@ def _cell(value: object, is_text: bool) -> str:
         return as_cell(value)
 
 
-def _rows(header: list[str], entries: Iterable[Entry], options: Options) -> Iterator[Row]:
+def _rows(
+    header: list[str], entries: Iterable[Entry], options: Options, seen: set[str]
+) -> Iterator[Row]:
+    """Raises `_LateKeys` at a mark that is not among the keys `seen`, unless that is empty."""
     yield 0, header
-    text = find_columns(header, options.columns).get("text")
+    text = [*header, ""][find_columns(header, options.columns).get("text", -1)]
     for row, (_, value) in enumerate(entries, start=1):
-        if isinstance(value, dict):
-            values = map(flatten(value).get, header)
-            cells = ObjectCells(
-                each.strip() if type(each) is str else _cell(each, place == text)
-                for place, each in enumerate(values)
-            )
-            cells.source = value
-            yield row, cells
-        elif value is not None:
-            unknown = BadRecord("unknown_shape", "the record is not an object")
-            yield row, value if isinstance(value, BadRecord) else unknown
+        if not isinstance(value, dict):
+            if value is not None:
+                unknown = BadRecord("unknown_shape", "the record is not an object")
+                yield row, value if isinstance(value, BadRecord) else unknown
+            continue
+        flat = flatten(value)
+        if seen and not seen.issuperset(flat):
+            late = [key for key in flat if key not in seen and find_marks([key])]
+            seen.update(flat)
+            if late:
+                raise _LateKeys(*late)
+        cells = ObjectCells(
+            [
+                v.strip() if type(v := flat.get(key)) is str else _cell(v, key == text)
+                for key in header
+            ]
+        )
+        cells.source = value
+        yield row, cells
+
+
+def _read_rows(
+    file: str, header: list[str], entries: Callable[[], Iterator[Entry]], options: Options
+) -> Iterator[Item]:
+    """A table is surveyed to its end before its first call is given, so it can be begun again."""
+    if missing := set(map(fold, options.fields)).difference(map(fold, header)):
+        keys = (key for _, value in entries() if isinstance(value, dict) for key in flatten(value))
+        header += dict.fromkeys(key for key in keys if fold(key) in missing)
+    seen = set(header)
+    while True:
+        try:
+            for item in read_table(file, lambda: _rows(header, entries(), options, seen), options):
+                seen.clear()
+                yield item
+            return
+        except _LateKeys as late:
+            header.extend(late.args)
 
 
 def read_objects(
     file: str, entries: Callable[[], Iterator[Entry]], options: Options
 ) -> Iterator[Item]:
-    if first := table_header(entries(), options):
-        header = _whole_header(first, entries(), options)
-        yield from read_table(file, lambda: _rows(header, entries(), options), options)
+    if header := table_header(entries(), options):
+        yield from _read_rows(file, header, entries, options)
         return
     for row, (key, value) in enumerate(entries(), start=1):
         try:

@@ -1,5 +1,6 @@
 """Finding the list of turns in a JSON record that has no layout."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from turnmill.formats.readers.messages import find_marks
@@ -28,12 +29,16 @@ def scalars(record: Json) -> Json:
     return {name: value for name, value in record.items() if not isinstance(value, list | dict)}
 
 
+def _has_marks(keys: list[str]) -> bool:
+    return any(kind != "maybe" for kind, _ in find_marks(keys))
+
+
 def _is_spoken(items: list[Any], named: dict[str, str]) -> bool:
     """Whether some of the first items have a text, and something that says whose it is."""
     keys = [list(flatten(each)) for each in items[:PROBED_TURNS] if isinstance(each, dict)]
     found = ((find_columns(each, named), each) for each in keys)
     return any(
-        "text" in kinds and ("speaker" in kinds or find_marks(each)) for kinds, each in found
+        "text" in kinds and ("speaker" in kinds or _has_marks(each)) for kinds, each in found
     )
 
 
@@ -58,18 +63,25 @@ def turns_key(record: Json, named: dict[str, str]) -> str | None:
     return spoken[0] if has_id and not is_message(record, named) else None
 
 
+@lru_cache(maxsize=256)
+def _call_ids(keys: tuple[str, ...], named: str | None) -> list[str]:
+    ids = (key for key in keys if fold(key) in listed("id") or key == named)
+    return [key for key in ids if fold(key) not in listed("own ids")]
+
+
 def _of_one_call(items: list[Any], named: dict[str, str]) -> bool:
     """Not so for a list of dialogues under "conversations", or of the messages of many calls."""
     first = next((each for each in items if isinstance(each, dict)), None)
     if first is None:
         return True
-    ids = [name for name in first if fold(name) in listed("id") or name == named.get("id")]
-    for name in (each for each in ids if fold(each) not in listed("own ids")):
+    for name in _call_ids(tuple(first), named.get("id")):
         if any(e.get(name, first[name]) != first[name] for e in items if isinstance(e, dict)):
             return False
+    if {list, dict}.isdisjoint(map(type, first.values())):
+        return True
     key = turns_key(first, named)
     if key is None:
-        return dict not in map(type, first.values()) or not find_turns(first, named)
+        return not find_turns(first, named)
     return not first[key] and is_message(first, named)
 
 

@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from operator import itemgetter
 
 from turnmill.corpus.records import Note
 from turnmill.errors import TurnmillError
@@ -20,7 +21,7 @@ from turnmill.formats.chunks import (
 )
 from turnmill.formats.header import HEADER_ROWS, Header, Rows, check_header, find_header, first_rows
 from turnmill.formats.readers.grouping import NAME_THE_ID, Cells, Table, good_rows, group_rows
-from turnmill.formats.readers.messages import meaning, segments_of
+from turnmill.formats.readers.messages import meaning, segments_of, unknown_types
 from turnmill.formats.readers.sittings import sittings
 from turnmill.formats.readers.transcripts import split_cell
 from turnmill.formats.speakers import read_label
@@ -31,10 +32,15 @@ from turnmill.formats.words import header_word, listed
 OPEN_CHARACTERS = 100_000_000
 ROW_OVERHEAD = 150
 INSPECTED_ROWS = 300
+MOST_KINDS = 12
 
 NO_HEADER = (
     "The table has no header that names the text, such as `text`. Name the columns in the source's "
     "`columns`, or add a header; `turnmill inspect FILE` suggests the settings."
+)
+NO_REPLIES = (
+    "The table seems to have only each ticket's first message. Export the comments or replies too. "
+    "If a column does hold the conversation, name it in the source's `columns.text`."
 )
 NO_SPEAKER = (
     "Nothing says who speaks. If a column does, name it in the source's `columns.speaker`. "
@@ -47,15 +53,17 @@ def _says_who(header: Header) -> bool:
     return "speaker" in header.columns or "role" in header.columns
 
 
+def _column(rows: list[Cells], header: Header, kind: str) -> list[str]:
+    return list(map(itemgetter(header.columns[kind]), rows)) if kind in header.columns else []
+
+
 def _stamps(rows: list[Cells], header: Header) -> list[str]:
-    times, days = ([header.cell(cells, kind) for cells in rows] for kind in ("time", "date"))
-    if "date" not in header.columns or day_of(times[0]):
-        return times
-    days = [
-        day_of(day, is_date=True) or day if ":" in time else day
-        for day, time in zip(days, times, strict=True)
-    ]
-    return [f"{day} {time}".strip() for day, time in zip(days, times, strict=True)]
+    times, days = _column(rows, header, "time"), _column(rows, header, "date")
+    if not times or not days or day_of(times[0]):
+        return times or days or [""] * len(rows)
+    # Beside a clock, a spreadsheet's number for the day must be written out.
+    pairs = zip(days, times, strict=True)
+    return [f"{(':' in time and day_of(day, True)) or day} {time}".strip() for day, time in pairs]
 
 
 def _row_segments(cells: Cells, header: Header, options: Options) -> list[Segment]:
@@ -66,10 +74,11 @@ def _row_segments(cells: Cells, header: Header, options: Options) -> list[Segmen
     return split_cell(text, options) or [("", text)]
 
 
-def _message_segments(rows: list[Cells], header: Header) -> list[Segment]:
+def _message_segments(rows: list[Cells], header: Header) -> tuple[list[Segment], list[Segment]]:
     table = list(zip(*rows, strict=True))
     columns = {kind: table[place] for kind, place in header.columns.items()}
-    segments = segments_of(columns, [(kind, table[n]) for kind, n in header.marks], header.layout)
+    marks = [(kind, table[place]) for kind, place in header.marks]
+    segments = segments_of(columns, marks, header.layout)
     if "order" in columns and max(map(len, columns["text"])) >= limits.CELL_PART // 2:
         # The spreadsheet export goes on in the next row where a cell is full.
         for place in reversed(range(1, len(segments))):
@@ -77,7 +86,7 @@ def _message_segments(rows: list[Cells], header: Header) -> list[Segment]:
             same = label == next_label and columns["order"][place - 1] == columns["order"][place]
             if same and len(text) >= limits.CELL_PART // 2:
                 segments[place - 1 : place + 1] = [(label, text + more), (label, "")]
-    return segments
+    return segments, unknown_types(segments, marks, header.layout)
 
 
 def _call(
@@ -103,7 +112,7 @@ def _calls(row: int, id: str, rows: list[Cells], table: Table, options: Options)
     header, stamps, times = table.header, list[str](), None
     if not header.columns.keys().isdisjoint(("time", "date", "order")):
         times = moments(stamps := _stamps(rows, header))
-        numbers = moments([header.cell(cells, "order") for cells in rows])
+        numbers = moments(_column(rows, header, "order"))
         if not isinstance(order := order_of(len(rows), times, numbers), range):
             rows, stamps = [rows[n] for n in order], [stamps[n] for n in order]
             times = times and [times[n] for n in order]
@@ -112,12 +121,12 @@ def _calls(row: int, id: str, rows: list[Cells], table: Table, options: Options)
         segments = [each for cells in rows for each in _row_segments(cells, header, options)]
         yield _call(row, id, rows, segments, day, header)
         return
-    segments = _message_segments(rows, header)
+    segments, doubts = _message_segments(rows, header)
     # A bare number may count milliseconds, so only what has a date can show a pause.
     dated = times and len(segments) == len(rows) and (day or ":" in stamps[0])
     starts = sittings(segments, times, table.grouping) if dated else [0]
     for start, end in pairwise([*starts, len(rows)]):
-        part = segments[start:end]
+        part = segments[start:end] + doubts
         if table.marked and any(text and not label for label, text in part):
             part.append((DOUBT, DOUBT))
         if start:
@@ -134,10 +143,29 @@ def _holds_calls(sample: list[Cells], header: Header, options: Options) -> bool:
     return sum(size > 1 for size in sizes) * (2 if _says_who(header) else 5) > len(sizes)
 
 
+def _with_more_marks(sample: list[Cells], header: Header) -> Header:
+    """A column with any header is a mark, if it has few values and one of them says "private"."""
+    used = {*header.columns.values(), *(place for _, place in (*header.marks, *header.sides))}
+    free = (place for place in range(len(header.cells)) if place not in used)
+    values = ((place, {cells[place] for cells in sample}) for place in free)
+    more = tuple(
+        ("maybe", place)
+        for place, own in values
+        if len(own) <= MOST_KINDS and any(meaning("maybe", each) == "private_note" for each in own)
+    )
+    return replace(header, marks=header.marks + more)
+
+
 def _with_speaker(sample: list[Cells], header: Header, options: Options) -> tuple[Header, bool]:
     """The header, and whether its marks say who speaks or that nobody does."""
     means = {meaning(kind, cells[place]) for kind, place in header.marks for cells in sample}
-    sided = {"user", "system"} <= means or "speaker" in means
+    words = {
+        cells[n]
+        for kind, n in header.marks
+        for cells in sample
+        if meaning(kind, cells[n]) == "speaker"
+    }
+    sided = {"user", "system"} <= means | {read_label(word).role for word in words}
     if not sample or header.sides or sided or _says_who(header):
         return header, sided or bool(header.layout) or any(means)
     texts = [header.cell(cells, "text") for cells in sample[:HEADER_ROWS]]
@@ -156,7 +184,11 @@ def read_table(file: str, rows: Rows, options: Options) -> Iterator[Call | Unrea
         findings.report("rows", [cells for _, cells in first_rows(rows(), INSPECTED_ROWS)])
     header = find_header(rows(), options)
     if not header:
-        raise TurnmillError(NO_HEADER)
+        titles = {header_word(cell) for _, cells in first_rows(rows(), 2) for cell in cells}
+        of_tickets = all(titles & listed(each).keys() for each in ("tickets", "openings"))
+        raise TurnmillError(
+            NO_REPLIES if of_tickets and "text" not in options.columns else NO_HEADER
+        )
     findings.report("columns", header)
     check_header(header, options)
     sample = list(islice(good_rows(rows, header), INSPECTED_ROWS))
@@ -167,7 +199,7 @@ def read_table(file: str, rows: Rows, options: Options) -> Iterator[Call | Unrea
         findings.report("columns", header := replace(header, columns=columns))
         yield from _call_rows(file, Table(rows, header, header.id), options)
         return
-    header, marked = _with_speaker(sample, header, options)
+    header, marked = _with_speaker(sample, _with_more_marks(sample, header), options)
     table = replace(group_rows(rows, header, options), marked=marked)
     findings.report("columns", table.header)
     yield from _turn_rows(file, table, options)

@@ -3,8 +3,11 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
+from operator import itemgetter
+from types import NoneType
 from typing import Any
 
 from turnmill.corpus.records import Dialogue, Note
@@ -13,11 +16,11 @@ from turnmill.formats.chunks import DOUBT, PART, SPEAKER_NAME, BadRecord, Call, 
 from turnmill.formats.header import find_sides
 from turnmill.formats.layouts import Layout, message_layout
 from turnmill.formats.readers.lines import split_transcript
-from turnmill.formats.readers.messages import find_marks, segments_of
+from turnmill.formats.readers.messages import find_marks, segments_of, unknown_types
 from turnmill.formats.readers.records import Listing, fields_of, scalars
-from turnmill.formats.readers.values import Json, flatten, getters, text_of
+from turnmill.formats.readers.values import Json, flatten, getters, inputs, text_of
 from turnmill.formats.roles import from_call
-from turnmill.formats.speakers import read_label
+from turnmill.formats.speakers import read_label, role_of
 from turnmill.formats.times import day_of, is_newest_first, moments, order_of
 from turnmill.formats.trimming import bare
 from turnmill.formats.words import as_text, find_columns, fold, header_word, listed, speaker_words
@@ -57,7 +60,37 @@ def _column(messages: list[Json], keys: list[str], kind: str) -> list[str]:
     try:
         return list(map(str.strip, values))  # type: ignore[arg-type]
     except TypeError:
+        if (types := set(map(type, values))) <= {int, NoneType} and len(types) == 1:
+            return list(map(str, values)) if int in types else [""] * len(values)
         return list(map(text_of if kind == "text" else as_text, values))
+
+
+def _computed(messages: list[Json], layout: Layout, kind: str, record: Json) -> list[str]:
+    """JMESPath is slow, and most messages of a call have the same speaker and type as another."""
+    path, (text, keys) = getters(layout)[kind], inputs(layout, kind)
+    if text.isidentifier() and kind in _USED:
+        return _column(messages, [text], kind)
+    if keys:
+        own = list(zip(*([each.get(key) for each in messages] for key in keys), strict=True))
+        with suppress(TypeError):  # a value is a list or an object
+            examples = dict(zip(own, messages, strict=True))
+            known = {values: path(each | {"call": record}) for values, each in examples.items()}
+            return list(map(known.__getitem__, own))
+    return [path(message | {"call": record}) for message in messages]
+
+
+def _listed_roles(record: Json) -> dict[str, str]:
+    """From a list such as `"participants": [{"id": 7, "role": "agent"}]`."""
+    lists = (v for k, v in record.items() if isinstance(v, list) and fold(k) in listed("people"))
+    people = (
+        list(map(as_text, scalars(p).values()))
+        for each in lists
+        for p in each
+        if isinstance(p, dict)
+    )
+    return {
+        value: role for values in people for role in filter(role_of, values) for value in values
+    }
 
 
 def _as_objects(turns: list[Any], options: Options) -> list[Json]:
@@ -98,18 +131,24 @@ def _read_messages(
     paths = {kind: path for kind, path in paths.items() if kind not in options.columns}
     columns = {k: _column(flat, own, k) for k, own in plan.items() if k not in paths}
     if layout:
-        messages = [m | {"call": record} for m in messages] if layout.needs_call else messages
-        columns |= {kind: list(map(path, messages)) for kind, path in paths.items()}
+        columns |= {k: _computed(messages, layout, k, record) for k in paths}
+    if not layout and "speaker" in columns and (roles := _listed_roles(record)):
+        columns["role"] = [roles.get(speaker, "") for speaker in columns["speaker"]]
     marks = [(kind, _column(flat, [keys[n]], kind)) for kind, n in _marks(keys)]
-    findings.report("layout", (layout, {k: own[0] for k, own in plan.items() if k not in paths}))
-    return segments_of(columns, marks, layout), columns.get("time", [])
+    if findings.is_watched():
+        used = {kind: own[0] for kind, own in plan.items() if kind not in paths}
+        used |= {f"a mark ({kind})": keys[place] for kind, place in _marks(keys)}
+        findings.report("layout", (layout, used))
+    segments, stamps = segments_of(columns, marks, layout), columns.get("time", [])
+    doubts = unknown_types(segments, marks, layout)
+    return segments + doubts, stamps + stamps[-1:] * len(doubts)
 
 
 def _spoken(segments: list[Segment], key: str) -> list[Segment]:
     """Chat messages without tool calls, and without the prompt, which `system` marks there."""
     words = {
         label: (label.split(PART)[2] if PART in label else label).lower()
-        for label in {label for label, _ in segments}
+        for label in set(map(itemgetter(0), segments))
     }
     silent = {label for label, word in words.items() if fold(word) in speaker_words("unspoken")}
     if "system" in words.values():
@@ -180,7 +219,8 @@ def _call(listing: Listing, layout: Layout | None, options: Options) -> Call:
     for first in _opening(holders, layout, options):
         if first[1] and _gist(first[1]) not in (_gist(text) for _, text in segments):
             segments.insert(0, first)
-    if not recorded and not words and 0 < sum(not label for label, _ in segments) < len(segments):
+    labels = set(map(itemgetter(0), segments))
+    if not recorded and "" in labels and len(labels) > 1:
         segments.append((DOUBT, DOUBT))
     fields: Json = {}
     for holder in reversed(holders):

@@ -1,6 +1,7 @@
 """The values of a JSON message: its text, its flat keys, and what a layout's paths give."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from turnmill.formats.chunks import BadRecord
@@ -90,9 +91,18 @@ def _flag(value: object) -> str:
 
 
 def _scalar(value: object) -> str:
-    return "" if value is False or isinstance(value, list | dict) else as_text(value)
+    return "" if value is None or value is False or type(value) in (list, dict) else as_text(value)
 
 
+@cache
+def inputs(layout: Layout, kind: str) -> tuple[str, tuple[str, ...]]:
+    """A column's path, and the keys on which it depends. With `@` or `*` those are unknown."""
+    name = next(name for name, fills in FILLS.items() if fills == kind)
+    path = layout.entries[name]
+    return path, () if "@" in path or "*" in path else tuple(layout.keys_of(name) - {"call"})
+
+
+@cache
 def getters(layout: Layout, of_rows: bool = False) -> dict[str, Callable[[Json], str]]:
     """For each kind of column that the layout gives, a function from a message to its cell."""
 

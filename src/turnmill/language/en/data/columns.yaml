@@ -96,8 +96,12 @@ ends: end|end time|stop|duration|confidence
 
 # Columns that say something of each message.
 marks:
-  private: private|is private|internal|is internal|is note|is private note|is internal note|whisper
-  public: public|is public|is published|jsd public|visible to customer|comment public|public comment
+  private: |
+    private|is private|internal|is internal|is note|is private note|is internal note|whisper
+    internal note|private note|internal comment|private comment|internal only|agent only|hidden
+  public: |
+    public|is public|is published|jsd public|visible to customer|comment public|public comment
+    customer visible|visible|published|is visible|public reply
   inbound: |
     incoming|inbound|is incoming|is inbound|is customer|from customer|is from customer|is visitor
   outbound: |
@@ -105,7 +109,12 @@ marks:
     from me|is from me|is self|is send
   kind: |
     type|kind|message type|msg type|event|event type|entry type|part type|comment type|thread type
-    direction|message direction|visibility|channel|subtype|body type|source type|type name|message kind
+    direction|message direction|visibility|subtype|body type|source type|type name|message kind
+  # A header that ends in one of these counts only where its value changes within a call.
+  maybe: channel|type|kind|visibility|privacy|category|action|activity|audience
+  # A speaker who is the person in one of these columns has that role.
+  user: requester|requester id|requester name|requester email|customer name|customer id|customer email
+  system: assignee|assignee id|assignee name|assignee email|agent name|agent id|agent email|owner
 values:
   "yes": "true|yes|y|t|1"
   "no": "false|no|n|f|0"
@@ -116,6 +125,12 @@ values:
     event|activity|assignment|assigned|line item|system message|system event|status change|transfer
     join|leave|joined|left|member join|member leave|channel join|channel leave|service|notification
     automation|trigger|tag|audit|log|status|typing|participant changed
+  # Beside one of these, a type that is in none of the lists may be no speech, and is flagged.
+  speech: |
+    text|message|msg|comment|reply|default|transcript|normal|regular|standard|public|public reply
+    public comment|chat message|text message|question|answer|response|utterance|plain|html|template
+    email|chat|sms|web|phone|voice|call|api|image|file|attachment|audio|video|sticker|link|card|emoji
+    quick reply|rich message|button|all|auto reply|whatsapp|facebook|twitter|instagram|mobile|app
   inbound: inbound|incoming|in|received|receive|inbound message
   outbound: outbound|outgoing|out|sent|send|outbound api|outbound reply|outbound call|outbound message
 
@@ -128,6 +143,8 @@ likely turns: |
   chat history|message list
 # Lists in which a recognizer may give one channel after the other.
 recorded: segments|sentence info|transcript|sentences|utterances|phrases|sentence list
+# Lists that say which speaker has which role.
+people: participants|users|members|speakers|parties
 # Keys that wrap a record, and are not its id.
 wrappers: |
   data|result|results|payload|response|body|output|content|item|items|record|ticket|conversation

@@ -1,11 +1,17 @@
 # Patterns of what help desks and mail programs put around a conversation. Case does not count.
 
-# A whole line or message that reports an event.
+# A line of a log, with no speaker, that reports an event.
+event lines: |
+  (?:chat|conversation|session|ticket|case) (?:was |has been |has |is )?(?:started|ended|closed|reopened|transferred|assigned|unassigned|marked|snoozed|resolved|archived|rated|duration)(?: (?:by|to|from|as|at|on|due)\b.{1,120}|:.{1,80})?\.?
+  [^,?!]{1,60} (?:closed|archived|transferred|reopened|ended|accepted|rated) (?:the|this) (?:chat|conversation)\b[^,?!]{0,80}
+  [^,?!:]{1,60} (?:joined|left) the (?:room|session|channel|call|meeting)\.?
+  your security code with .{1,100}|.{1,60} changed their phone number.{0,100}
+  you (?:un)?blocked this .{1,60}|.{1,60} is a contact\.?
+# A whole message that does, whoever seems to say it.
 events: |
   \*{2,3} .{1,200} \*{2,3}
-  (?!i |we )[^,?!]{1,60} (?:has |have )?(?:joined|left|entered|exited|rejoined) the (?:chat|conversation|room|session|channel|call)\.?
-  (?:the )?(?:chat|conversation|session|ticket|case) (?:was |has been |has |is )?(?:started|ended|closed|reopened|transferred|assigned|unassigned|marked(?: (?!as)\w+)?|snoozed|resolved|archived)(?: (?:by|to|from|as|at|on|due)\b[^,?!]{1,120}|:.{1,80})?\.?
-  (?!i |we )[^,?!]{1,60} (?:closed|archived|transferred|reopened|ended|accepted|rated) (?:the|this) (?:chat|conversation)\b[^,?!]{0,80}
+  (?!(?:i|we|you|your|the|he|she|they|my|some|why|no|it|that|this|an?|but|and|then|so|when)\b)[^,?!]{1,60} (?:joined|left|entered|exited|rejoined) the (?:chat|conversation)\.?
+  (?:chat|conversation) (?:was )?(?:marked \w+|reopened|resolved|transferred to [^,?!]{1,60}|assigned to [^,?!]{1,60}) by [^,?!]{1,60}
   messages (?:and calls|to this chat and calls) are (?:now secured with )?end-to-end encrypt.{1,200}
   this (?:business|chat) (?:uses a secure service|is with a business account|works with other).{1,200}
   <media omitted>|(?:image|video|audio|sticker|gif|document) omitted|<attached: [^<>]{1,120}>
@@ -16,7 +22,7 @@ notices: |
   \b(?:joined|left|assigned|transferred|queue|ended|closed|disconnected|status|tag(?:ged)?|survey|rated)\b
 # Plain text. A message is searched for events, notes and mail only if it holds one of these.
 hints: |
-  joined the|left the|ntered the|xited the|he chat|he conversation|Chat |Ticket |Conversation |***
+  joined the|left the|ntered the|xited the|Chat |Conversation |***
   omitted|ncrypt|deleted|Missed v|transcription|nternal|NTERNAL|rivate|RIVATE|Sent from|wrote:
 
 # How a note for colleagues begins.

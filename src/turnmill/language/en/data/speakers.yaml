@@ -32,6 +32,8 @@ unnamed: left|right|unknown
 # A label with one of these is a firm's, and holds no person's name.
 firms: |
   shop|store|ltd|inc|llc|gmbh|plc|team|helpdesk|help desk|help|care|services|official|airlines|bank
+# Between a name and a firm's.
+of a firm: from|at
 # In a transcript with no line breaks, one of these starts a turn.
 inline: agent|customer|user|visitor|(?:speaker|spk)[ _]?\d\d?
 
@@ -55,7 +57,9 @@ cues:
     1: |
       \bthanks\b|that(?:'s| is| will be) all|sounds (good|great)
 # Plain text. Roles are weighed against the cues only where the user seems to say one of these.
-courtesies: help you|your |for calling|for contacting|anything else|assist you
+courtesies: |
+  help you|assist you|have your|get your|your order|your account|your name|for calling|for contacting
+  there anything else|Anything else|orry to hear|ould you like|apologize|for you
 
 # What a chat export has the user say where the agent opens.
 opener: (conversation starts)
