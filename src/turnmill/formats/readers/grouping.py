@@ -46,7 +46,8 @@ def side_of(cells: Cells, header: Header) -> str:
     """`user` or `system`, where the row itself says so."""
     roles = header.layout.roles if header.layout else {}
     word = header.cell(cells, "role") or header.cell(cells, "speaker")
-    marked = (meaning(kind, cells[place]) for kind, place in header.marks)
+    means = ((meaning(kind, cells[place]), cells[place]) for kind, place in header.marks)
+    marked = (read_label(cell).role if each == "speaker" else each for each, cell in means)
     told = [roles.get(fold(word)), read_label(word).role, *marked]
     return next((each for each in told if each in ("user", "system")), "") or ""
 
