@@ -33,7 +33,11 @@ _WORD = "="
 def _mark_kind(cell: str) -> str | None:
     word = header_word(cell)
     kinds = ("private", "public", "inbound", "outbound", "kind", *_SIDES)
-    may_be = word.endswith(tuple(listed("marks.maybe"))) and word not in listed("speaker.1") and word not in listed("speaker.3")
+    may_be = (
+        word.endswith(tuple(listed("marks.maybe")))
+        and word not in listed("speaker.1")
+        and word not in listed("speaker.3")
+    )
     return next((k for k in kinds if word in listed(f"marks.{k}")), "maybe" if may_be else None)
 
 
