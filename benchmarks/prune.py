@@ -3,22 +3,30 @@
 from collections import Counter
 
 from benchmarks.data import public_data
-from devtools.prune import CASES, failures, mentions, read_cases
+from devtools.prune import CASES, mentions, read_cases, score
 from turnmill.cleaning.prune.removal import prune
 from turnmill.cleaning.settings import PruneSettings
 from turnmill.corpus.records import Dialogue
 from turnmill.formats.read import read_source
 
+CORPORA = (
+    "mobilecs/example.json",
+    "crsa/RawDialoguesData.json",
+    "crosswoz/val.json.zip",
+    "sgd/dialogues_001.json",
+)
+
 
 def main() -> None:
     for file in sorted(CASES.glob("prune-*.txt")):
         cases = read_cases(file.stem.removeprefix("prune-"))
-        wrong = failures(cases)
-        print(f"{file.stem}: {len(cases) - len(wrong)} of {len(cases)} right")
-        for dialogue in wrong:
+        harmed, missed, redundant = score(cases)
+        print(f"{file.stem}: {len(harmed)} of {len(cases)} cases lose what should stay;", end=" ")
+        print(f"{redundant - len(missed)} of {redundant} lose their redundant turns")
+        for dialogue in harmed:
             print(f"  {dialogue.id}\n    -> {'|'.join(turn.text for turn in dialogue.turns)}")
 
-    for name in ("mobilecs/example.json", "crosswoz/val.json.zip", "sgd/dialogues_001.json"):
+    for name in CORPORA:
         calls = [each for each in read_source(public_data() / name) if isinstance(each, Dialogue)]
         outcomes = list(prune(calls, PruneSettings()))
         before = sum(len(each.turns) for each in calls)

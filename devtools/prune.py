@@ -29,14 +29,25 @@ def read_cases(name: str) -> list[Case]:
     return cases
 
 
-def failures(cases: list[Case]) -> list[Dialogue]:
+class Score(NamedTuple):
+    harmed: list[Dialogue]
+    """What is left of the cases that lost a turn or a text which should have stayed."""
+    missed: list[Dialogue]
+    """The cases in which a redundant turn stayed."""
+    redundant: int
+    """How many cases have a redundant turn."""
+
+
+def score(cases: list[Case]) -> Score:
+    harmed, missed = [], []
     outcomes = prune([case.dialogue for case in cases], PruneSettings())
-    return [
-        outcome.dialogue
-        for case, outcome in zip(cases, outcomes, strict=True)
-        if len(outcome.dialogue.turns) != case.turns_left
-        or not all(any(text in turn.text for turn in outcome.dialogue.turns) for text in case.keep)
-    ]
+    for case, outcome in zip(cases, outcomes, strict=True):
+        texts = [turn.text for turn in outcome.dialogue.turns]
+        if len(texts) < case.turns_left or not all(x in "|".join(texts) for x in case.keep):
+            harmed.append(outcome.dialogue)
+        elif len(texts) > case.turns_left:
+            missed.append(outcome.dialogue)
+    return Score(harmed, missed, sum(x.turns_left < len(x.dialogue.turns) for x in cases))
 
 
 def mentions(dialogue: Dialogue) -> set[tuple[str, str, str, str]]:

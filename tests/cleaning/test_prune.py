@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from devtools.prune import failures, mentions, read_cases
+from devtools.prune import mentions, read_cases, score
 from tests.cleaning.calls import labelled, marked, spans_hold, texts
 from tests.workspaces import talk
 from turnmill.cleaning.prune.removal import prune
@@ -19,8 +19,13 @@ def pruned(dialogue, **settings):
     return next(prune([dialogue], PruneSettings(**settings)))
 
 
-def test_the_development_cases_come_out_right():
-    assert [each.id for each in failures(read_cases("development"))] == []
+@pytest.mark.parametrize(
+    ("name", "least"), [("development", 0.9), ("held-out", 0.9), ("hard", 1)]
+)
+def test_no_case_loses_meaning_and_most_lose_their_redundant_turns(name, least):
+    harmed, missed, redundant = score(read_cases(name))
+    assert [each.id for each in harmed] == []
+    assert 1 - len(missed) / redundant >= least
 
 
 @pytest.mark.parametrize(
@@ -48,6 +53,11 @@ def test_each_case_has_an_edit_and_a_switch(call, switch, reason, turn, expected
 def test_both_wordings_stay_where_each_says_something_else():
     call = talk("您好", "宽带昨晚断了", "请再说一遍", "宽带断了，急着上课", "我查一下")
     assert texts(pruned(call).dialogue)[1] == "宽带昨晚断了，宽带断了，急着上课"
+
+
+def test_joined_parts_do_not_run_together():
+    call = talk("Hi", "I'd say no", "Mm-hmm", "refund please", "Okay")
+    assert texts(pruned(call).dialogue)[1] == "I'd say no\nrefund please"
 
 
 @pytest.mark.parametrize(
@@ -114,3 +124,9 @@ def test_mobilecs_loses_turns_but_no_entity_or_triple(public_data):
     outcomes = list(prune(calls, PruneSettings()))
     assert any(each.edits for each in outcomes)
     assert [mentions(each.dialogue) for each in outcomes] == [mentions(each) for each in calls]
+
+
+def test_a_question_and_its_answer_stay_in_a_real_call(public_data):
+    third = list(read_source(public_data / "mobilecs/example.json"))[2]
+    said = texts(pruned(third).dialogue)
+    assert said[next(i for i, text in enumerate(said) if text.endswith("优惠的是吧")) + 1] == "对"

@@ -1,235 +1,215 @@
-"""Whether a turn is redundant, judged from its words and its neighbours' words."""
+"""Whether the middle of three turns is redundant, judged from their words.
 
-import re
-from dataclasses import dataclass
-from typing import NamedTuple
+A turn goes only if it has no words of its own, or if `wording.py` finds them all in what stays.
+"""
 
-from turnmill.cleaning.lexicon import NUMERALS
+from turnmill.cleaning.prune.cues import (
+    CLAUSE_CHARACTERS,
+    CUES,
+    MARK,
+    Context,
+    MarkedTurn,
+    ends_in_digits,
+    is_dictation,
+    is_piece,
+    opens_with,
+    proposes_action,
+    says,
+    waits_for_answer,
+)
 from turnmill.cleaning.prune.wording import (
-    Token,
-    content,
-    cue,
-    news,
-    numbers,
-    share_a_phrase,
-    tokens,
+    VALUES,
+    WORDS,
+    Word,
+    Wording,
+    contradicts,
+    covers,
+    fills_in,
+    is_subsequence,
+    overlap,
+    says_back,
+    swaps_words,
+    wording,
 )
 from turnmill.corpus.records import Turn
+from turnmill.language.text import clauses, tokens
 
-SPOKEN_DIGIT = "0-9０-９零〇一幺二两三四五六七八九洞拐"
-# 0013, 幺三八, 京A, X, four one five, J-O-H-N
-PIECE = re.compile(
-    rf"[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼]?(?:[{SPOKEN_DIGIT}杠个\W_]"
-    r"|(?<![a-z])(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple|[a-z])(?![a-z])"
-    r"|(?-i:[A-Z]))++",
-    re.IGNORECASE,
-)
-ENDS_IN_DIGITS = re.compile(rf"(?:[{SPOKEN_DIGIT}][ -]?){{3}}\W*$")
-LONG_NUMBER = re.compile(rf"(?:[{SPOKEN_DIGIT}][ -]?){{7}}(?:[是对没错吗吧的\W]|right|correct)*$")
-# 伟大的伟, 建设的建
-DESCRIBED = re.compile(r"([一-鿿])[一-鿿]{0,3}的(?:那个)?\1(?:字|[，。, ]|$)")
-OPENING = re.compile(r"(?:[\W_嗯呃啊哦噢唉哎]|(?:oh|uh|um|well)\b)*", re.IGNORECASE)
-SENTENCE_END = re.compile(r"[。！；;!]|\. ")
-# 靠窗的座位是吗: a short noun after 的 only names the kind of thing that was said.
-CATEGORY = re.compile(rf"(?<=的)[^\W{NUMERALS}是对]{{2}}(?=[，, ]?[是对][吗吧不])")
-ROUTE = re.compile(r"([一-鿿]{2})[到去飞至]([一-鿿]{2})")
-SHORT_TURN = 12
-CLAUSE = 48
-# The most words of its own that a request to repeat may have, such as an excuse.
-ASIDE = 8
+SHORT_TURN_TOKENS = 12
+LEAST_OVERLAP = 0.5
+"""How much two wordings have in common where one repeats the other."""
+LEAST_EXPANSION = 2
+"""A wording this much longer explains the first. With less, a changed word may correct it."""
+LONGEST_ECHO = 200
+
+_ASKING = CUES.compile("{repeat_requests}|{hearing}|{puzzlement}")
+_ECHO_OPENING = CUES.compile(rf"(?:{MARK}|{{echo_openings}})*")
+_ECHO_TAG = CUES.compile(rf"{{tags}}(?:{MARK}|{{tags}})*+$")
 
 
-@dataclass(frozen=True)
-class Heard:
-    """A turn, with what its words alone say about it."""
-
-    turn: Turn
-    index: int
-    latest: str
-    """Its last part, where it was joined from several."""
-    passive: bool = False
-    asks_again: bool = False
-    puzzled: bool = False
-
-    @property
-    def text(self) -> str:
-        return self.turn.text
+def _repeated(turn: Turn) -> Wording:
+    """What a turn says, apart from an opening "I said"."""
+    announced = opens_with(turn.text, "repeating")
+    text = CUES["repeating"].sub(" ", turn.text, count=1) if announced else turn.text
+    return wording(text, turn.speaker)
 
 
-class Context(NamedTuple):
-    """What was said before the three turns that are judged."""
-
-    asked: str
-    """The last words of the middle turn's speaker."""
-    own: str
-    """The last words of the other speaker."""
-    recent: str
-
-
-def _opens_with(name: str, text: str) -> bool:
-    opening = OPENING.match(text)
-    return bool(cue(name).match(text, opening.end() if opening else 0))
+def fullest(first: Turn, second: Turn) -> Turn | None:
+    """The one of a speaker's two wordings that says all that the other does, if either does."""
+    one, other = _repeated(first), _repeated(second)
+    asks = [says(each.text, "questions", "open_questions") for each in (first, second)]
+    if covers(other, one) and asks[1] >= asks[0]:
+        return second
+    # The later wording is the speaker's last word, so it goes only if it is there unbroken.
+    return first if says_back(other, one) and asks[0] >= asks[1] else None
 
 
-def _is_piece(text: str) -> bool:
-    rest = cue("piece_leads").sub("", text).strip()
-    return any(map(str.isalnum, rest)) and bool(PIECE.fullmatch(rest))
+def _own_words(request: Turn) -> Wording:
+    """What a request to repeat says besides."""
+    return wording(_ASKING.sub(" ", request.text), request.speaker)
 
 
-def _is_dictation(text: str, context: Context) -> bool:
-    """Whether it gives a number, a code or the characters of a name."""
-    if LONG_NUMBER.search(text) or DESCRIBED.search(text) or cue("spelling").search(text):
+def _are_known(words: list[Word], first: MarkedTurn, request: MarkedTurn, context: Context) -> bool:
+    """Whether a request has these words from what it did not catch, or from its own question."""
+    if is_subsequence(words, _repeated(first.turn).words):
         return True
-    subject = cue("dictated")
-    if ENDS_IN_DIGITS.search(text) and (subject.search(text) or subject.search(context.asked)):
+    return request.asks_again and is_subsequence(
+        words, wording(context.asked, request.turn.speaker).words
+    )
+
+
+def _may_correct(first: Turn, second: Turn, one: Wording, other: Wording) -> bool:
+    if says(second.text, "corrections") and not says(first.text, "corrections"):
         return True
-    return _is_piece(text) and bool(subject.search(context.recent) or _is_piece(context.own))
+    explains = len(other.words) - len(one.words) >= LEAST_EXPANSION
+    return contradicts(one, other) or (swaps_words(one, other) and not explains)
 
 
-def _waits_for_answer(said: Heard) -> bool:
-    lists = ["questions", "prompts"] if said.turn.speaker == "system" else ["questions"]
-    return said.asks_again or bool(cue(*lists).search(said.latest))
+def _was_answered(question: str, one: Wording, other: Wording) -> bool:
+    """哪儿？ and 多少？ are real questions, unless the first wording had the answer already."""
+    values = one.of(*VALUES)
+    if values and values == other.of(*VALUES) and says(question, "quantities"):
+        return overlap(one, other) >= LEAST_OVERLAP
+    return covers(one, other)
 
 
-def _proposes_action(text: str) -> bool:
-    """那我帮您取消了, but not 已经帮您取消了 or 我帮您查一下."""
-    for sentence in SENTENCE_END.split(text):
-        done = cue("done").search(sentence)
-        for offer in cue("offers").finditer(sentence, 0, done.start() if done else len(sentence)):
-            clause = re.split("[，,]", sentence[offer.end() : offer.end() + CLAUSE])[0]
-            if cue("actions").search(clause) and not cue("inquiries").search(clause):
-                return True
-    return False
-
-
-def _corrects(first: str, second: str) -> bool:
-    one, other = numbers(tokens(first)) - {"1"}, numbers(tokens(second)) - {"1"}
-    announced = cue("corrections").search(second) and not cue("corrections").search(first)
-    return bool(announced or (one - other and other - one))
-
-
-def _is_bare(question: str, said: str) -> bool:
-    """Whether it has no words of its own, like 提前多久？ after 提前两个小时, unlike 从哪出发."""
-    rest = cue("hearing", "puzzlement", "particles").sub(" ", question.lower())
-    return all(word in said.lower() for word in re.findall(r"[a-z]+|\w", rest))
-
-
-def _known(words: list[Token], among: list[Token]) -> float:
-    """The share of the content that is known."""
-    return 1 - len(news(words, among)) / size if (size := len(content(words))) else 0
-
-
-def is_repetition(first: Heard, request: Heard, second: Heard, context: Context) -> bool:
+def is_repetition(
+    first: MarkedTurn, request: MarkedTurn, second: MarkedTurn, context: Context
+) -> bool:
     """Whether `request` only asks to hear `first` again, and `second` says it again."""
-    if not (request.asks_again or request.puzzled) or first.passive != second.passive:
+    puzzled = request.puzzled and not first.passive
+    if not (request.asks_again or puzzled) or first.passive != second.passive:
         return False
-    if not (request.asks_again or _is_bare(request.text, first.text)):
+    own = _own_words(request.turn).words
+    if own and not _are_known(own, first, request, context):
         return False
-    if _is_dictation(first.latest, context) or _is_dictation(second.text, context):
+    if is_dictation(first.latest, context) or is_dictation(second.text, context):
         return False
-    one, other = tokens(first.text, "repeating"), tokens(second.text, "repeating")
-    asking = tokens(request.text, "repeat_requests", "hearing", "puzzlement")
-    if _corrects(first.latest, second.text) or numbers(asking) - numbers(one) - {"1"}:
+    one, other = _repeated(first.turn), _repeated(second.turn)
+    if _may_correct(first.turn, second.turn, one, other):
         return False
-    aside, kept, old = len(news(asking, one)), _known(one, other), _known(other, one)
-    announced = _opens_with("repeating", second.text)
-    if request.asks_again:
-        # The plainer the repetition, the more the request may say besides.
-        overlap = 1 if announced or first.passive else max(kept, old)
-        return aside <= ASIDE if overlap >= 0.6 else aside <= 2 and overlap >= 1 / 3
-    if announced:
-        return max(kept, old) >= 0.4
-    # 什么套餐？ and 哪天？ are real questions if the answer tells something new.
-    if numbers(other) - numbers(one) - {"1"}:
+    announced = opens_with(second.text, "repeating")
+    if not (request.asks_again or announced) and (own or says(request.text, "particulars")):
+        return _was_answered(request.text, one, other)
+    return overlap(one, other) >= LEAST_OVERLAP or (announced and request.asks_again)
+
+
+def _may_be_reply(first: MarkedTurn, statement: MarkedTurn, answer: MarkedTurn) -> bool:
+    """Known words with no question in them can still answer one, or take up an offer."""
+    chooses = statement.turn.speaker == "user" and not says(answer.text, "yes")
+    return chooses or says(first.latest, "open_questions")
+
+
+def _asks_consent(echo: Turn) -> bool:
+    proposes = echo.speaker == "system" and proposes_action(echo.text)
+    return proposes or says(echo.text, "consents", "permissions")
+
+
+def _is_bare_yes(answer: MarkedTurn) -> bool:
+    """好的 and "sure" agree to a proposal, and 是吗 doubts."""
+    return answer.passive and says(answer.text, "yes", "hums") and not says(answer.text, "doubts")
+
+
+def _says_no_more(first: Turn, echo: Turn, context: Context) -> bool:
+    opening, tag = _ECHO_OPENING.match(echo.text), _ECHO_TAG.search(echo.text)
+    body = echo.text[opening.end() if opening else 0 : tag.start() if tag else None]
+    back, said = wording(body, echo.speaker), wording(first.text, first.speaker)
+    if says_back(back, said):
+        return back.words == said.words or not WORDS["alternatives"].search(first.text.lower())
+    if not tag or not says(context.asked, "open_questions") or says(context.asked, "welcomes"):
         return False
-    if cue("particulars").search(request.text):
-        return old == 1 or (kept >= 0.8 and old >= 0.4 and bool(numbers(one) - {"1"}))
-    return max(kept, old) >= 0.7 and old >= 0.25
+    return fills_in(back, said, wording(context.asked, echo.speaker))
 
 
-def _turns_around(said: str, echo: str) -> bool:
-    """The same words with another meaning: a negation dropped, or from and to exchanged."""
-    if not cue("negations").search(echo):
-        for negation in cue("negations").finditer(said):
-            denied = said[negation.end() : negation.end() + 2]
-            if len(denied) == 2 and denied.isalnum() and denied in echo:
-                return True
-    return any((to, start) in ROUTE.findall(said) for start, to in ROUTE.findall(echo))
-
-
-def _may_be_reply(first: Heard, statement: Heard, answer: Heard) -> bool:
-    """Known words with no question in them can still answer, report, or choose among offers."""
-    if _waits_for_answer(first) or cue("open_questions").search(first.latest):
-        return True
-    if any(each not in first.latest for each in cue("claims").findall(statement.text)):
-        return True
-    return statement.turn.speaker == "user" and not cue("yes").search(answer.text)
-
-
-def is_echo(first: Heard, echo: Heard, answer: Heard, context: Context) -> bool:
+def is_echo(first: MarkedTurn, echo: MarkedTurn, answer: MarkedTurn, context: Context) -> bool:
     """Whether `echo` says back what `first` said and no more, and `answer` is a bare yes."""
-    if not answer.passive or first.passive or echo.passive or echo.asks_again:
+    if first.passive or echo.passive or echo.asks_again or not _is_bare_yes(answer):
         return False
-    if _is_dictation(first.latest, context) or _is_dictation(echo.text, context):
+    if len(echo.text) > LONGEST_ECHO or waits_for_answer(first) or _asks_consent(echo.turn):
         return False
-    if cue("consents", "permissions").search(echo.text) or _turns_around(first.latest, echo.text):
+    if is_dictation(first.latest, context) or is_dictation(echo.text, context):
         return False
-    if echo.turn.speaker == "system" and _proposes_action(echo.text):
+    if not _ECHO_TAG.search(echo.text) and _may_be_reply(first, echo, answer):
         return False
-    if not cue("tags").search(echo.text) and _may_be_reply(first, echo, answer):
-        return False
-    said, words = tokens(first.latest), tokens(CATEGORY.sub("", echo.text))
-    if not share_a_phrase(words, said) or numbers(words) - numbers(said) - {"1"}:
-        return False
-    # 从哪里出发 / 南京 / 从南京出发是吗: its other words are those of the speaker's own question.
-    question = [] if cue("alternatives").search(context.asked) else tokens(context.asked)
-    return not news(words, said + question + tokens(context.own))
+    return _says_no_more(first.turn, echo.turn, context)
 
 
-def _yes_confirms(first: Heard, second: Heard, context: Context) -> bool:
-    """Whether a 对 after a statement confirms it, as in 哪天出发 / 后天 / 3月8日 / 对."""
-    if cue("checks").search(first.latest):
+def _may_confirm(first: MarkedTurn, noise: Turn, second: Turn, context: Context) -> bool:
+    """Whether a 对 or a 嗯 may be a yes to a statement, as in 哪天出发 / 后天 / 3月8日 / 对."""
+    if says(noise.text, "invitations") or not says(noise.text, "yes", "hums"):
+        return False
+    if says(first.latest, "checks"):
         return True
-    if first.turn.speaker == "user" or _opens_with("continuations", second.text):
-        return False
-    inquired = cue("questions", "prompts").search(context.own)
-    return bool(inquired) and not cue("welcomes").search(context.own)
+    goes_on = opens_with(second.text, "continuations")
+    if says(noise.text, "yes") and not says(noise.text, "doubts"):
+        return not goes_on or (noise.speaker == "user" and says(first.latest, "second_person"))
+    inquired = says(context.own, "questions", "prompts") and not says(context.own, "welcomes")
+    return inquired and not goes_on and first.turn.speaker == "system"
 
 
-def _is_consent(first: Heard, noise: Heard, second: Heard) -> bool:
+def _may_consent(first: MarkedTurn, noise: Turn, second: Turn) -> bool:
     # A user's 嗯 can be a consent. An agent accepts a request with a clearer word.
-    if first.turn.speaker == "user":
-        return bool(cue("agreement").search(noise.text)) and _proposes_action(first.latest)
-    if cue("consents").search(first.latest):
+    if noise.speaker == "system":
+        return says(noise.text, "agreement") and proposes_action(first.latest)
+    if says(first.latest, "consents"):
         return True
-    if _proposes_action(first.latest):
-        return not _opens_with("reservations", second.text)
-    # Whatever was said, it was agreed to if the agent then carries it out.
-    opening = re.split("[，。,.]", second.text)[0]
-    informs = cue("done", "inquiries", "waiting").search(first.latest)
-    return bool(cue("carried_out").search(opening) and not informs)
+    if proposes_action(first.latest):
+        return not opens_with(second.text, "reservations")
+    # Whatever was said, it was agreed to if the agent then sets about it, or asks the next thing.
+    opening = next(iter(clauses(second.text)), "")
+    asks = says(noise.text, "hums", "agreement") and says(opening, "questions", "prompts")
+    return asks or says(opening, "carried_out") or proposes_action(opening)
 
 
-def is_interjection(first: Heard, noise: Heard, second: Heard, context: Context) -> bool:
-    """Whether `noise` only shows that its speaker listens, while the other talks on."""
-    begun = not first.passive or _opens_with("openers", first.text)
-    if not noise.passive or not begun or second.passive or second.asks_again:
-        return False
-    if _waits_for_answer(first) or _is_consent(first, noise, second):
-        return False
+def _comes_in_pieces(first: MarkedTurn, second: Turn, context: Context) -> bool:
+    if is_dictation(first.latest, context) or is_piece(second.text):
+        return True
+    if is_piece(first.latest) and ends_in_digits(first.latest):
+        return True
+    # So does an address or a name, whose pieces look like any words.
+    answering = first.turn.speaker == "user" and says(context.asked, "dictated")
+    return answering and len(tokens(first.latest)) < SHORT_TURN_TOKENS
+
+
+def _starts_anew(first: MarkedTurn, second: MarkedTurn) -> bool:
+    """Whether `second` is a turn of its own, and not the rest of `first`."""
+    if second.passive or second.asks_again or opens_with(second.text, "replies"):
+        return True
     # 好的 after 不是，人民路 takes the correction in.
-    if _opens_with("corrections", first.latest) and len(tokens(first.latest)) < SHORT_TURN:
+    if opens_with(first.latest, "corrections") and len(tokens(first.latest)) < SHORT_TURN_TOKENS:
+        return True
+    return says(second.text[:CLAUSE_CHARACTERS], "closings")
+
+
+def is_interjection(
+    first: MarkedTurn, noise: MarkedTurn, second: MarkedTurn, context: Context
+) -> bool:
+    """Whether `noise` only shows that its speaker listens, while the other talks on."""
+    if not noise.passive or (first.passive and not opens_with(first.text, "openers")):
         return False
-    if _opens_with("replies", second.text) or cue("closings").search(second.text[:CLAUSE]):
-        return False
-    if _is_dictation(first.latest, context) or _is_piece(second.text):
-        return False
-    if _is_piece(first.latest) and ENDS_IN_DIGITS.search(first.latest):
-        return False
-    # An address or a name comes in pieces too, which look like any words.
-    answering = cue("dictated").search(context.asked) and first.turn.speaker == "user"
-    if answering and len(tokens(first.latest)) < SHORT_TURN:
-        return False
-    if cue("confirmations").search(noise.text):
-        return False
-    return not (cue("yes").search(noise.text) and _yes_confirms(first, second, context))
+    return not (
+        _starts_anew(first, second)
+        or waits_for_answer(first)
+        or _may_consent(first, noise.turn, second.turn)
+        or _may_confirm(first, noise.turn, second.turn, context)
+        or _comes_in_pieces(first, second.turn, context)
+    )

@@ -1,33 +1,49 @@
 """Removing redundant turns: repetitions, echoes and interjections (MobileCS, section 5.2)."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
 from turnmill.batching import batched
-from turnmill.cleaning.columns import BATCH, Columns, matches, pack_patch
-from turnmill.cleaning.lexicon import any_of
-from turnmill.cleaning.prune.redundancy import (
-    Context,
-    Heard,
-    is_echo,
-    is_interjection,
-    is_repetition,
-)
-from turnmill.cleaning.prune.wording import content, news, numbers, tokens
+from turnmill.cleaning.columns import BATCH, Columns, pack_patch
+from turnmill.cleaning.excerpts import edit
+from turnmill.cleaning.prune.cues import Context, MarkedTurn, marks
+from turnmill.cleaning.prune.redundancy import fullest, is_echo, is_interjection, is_repetition
 from turnmill.cleaning.settings import PruneSettings
-from turnmill.cleaning.turns import absorb, edit, merge, moved, settle
 from turnmill.corpus.arrow import to_table
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.ledger import Edit, Outcome
-from turnmill.corpus.records import Dialogue, Label, Turn, layer
+from turnmill.corpus.records import Dialogue, Label, Turn, is_blank, layer
 from turnmill.corpus.shards import Shard
+from turnmill.corpus.spans import moved
+from turnmill.corpus.turns import absorb, merge_turns, settle
+from turnmill.language.lexicon import word_lists
+from turnmill.language.text import PAUSES, STOPS, scripts_in
 
 # These say what an utterance does, so they are untrue of any other turn.
-MANNER = frozenset({"intent", "act", "stage", "control", "question", "statement", "original"})
-STATES = ("state", "personal", "choice", "collected")
-DICTATION = ("piece", "action")
+MANNER = layers_with(describes="manner")
+STATES = layers_with(describes="state")
+# Their values are arguments, which another turn must say too.
+WITH_ARGUMENTS = layers_with(describes="manner", form="value", running=False, many=True)
+DICTATION = layers_with(dictation=True, describes="content")
+BOUND_TO_TURN = (*MANNER, *STATES, *layers_with(describes="privacy"))
+
+JUDGED_TURNS = 3
+CONTEXT_TURNS = 9
+RECENT_TURNS = 6
+JOINT_CHARACTERS = 20
+"""How much text on each side of a joint tells its language."""
+
+
+class Shortening(NamedTuple):
+    """One turn in place of three."""
+
+    reason: str
+    turn: Turn
+    latest: str
+    removed: tuple[Turn, ...]
 
 
 def _state(turn: Turn) -> set[tuple[str, str, str]]:
@@ -43,30 +59,38 @@ def _rehome(removed: Turn, survivor: Turn, previous: Turn | None) -> Turn | None
         return None
     mentions: list[Label] = []
     for label in removed.labels:
-        with_arguments = label.layer in ("act", "intent") and label.value
-        if label.layer in (*MANNER, *STATES, "surrogate") and not with_arguments:
+        with_arguments = label.layer in WITH_ARGUMENTS and label.value
+        if label.layer in BOUND_TO_TURN and not with_arguments:
             continue
         if label.start is not None and label.value in survivor.text:
             mentions.append(label)
-        elif label.name or label.value:
+        elif not is_blank(label):
             return None
     return replace(survivor, labels=settle([*survivor.labels, *moved(mentions, survivor.text)]))
 
 
-def _fuller(first: Turn, second: Turn) -> Turn:
-    """The fuller wording, or both where each says something that the other does not."""
-    wordings = [(turn, tokens(turn.text, "repeating")) for turn in (first, second)]
-    (poorer, few), (fuller, many) = sorted(wordings, key=lambda w: len(content(w[1]) + w[1]))
-    lost = news(few, many)
-    unplaced = any(
-        each.start is not None and each.layer not in MANNER and each.value not in fuller.text
-        for each in poorer.labels
-    )
-    if unplaced or len("".join(lost)) > 1 or numbers(few) - numbers(many):
-        return merge([first, second])
+def _separator(first: str, second: str) -> str:
+    """What keeps two parts of a turn apart: their own mark, a comma, or else a line break."""
+    if not first or not second:
+        return ""
+    for language in scripts_in(first[-JOINT_CHARACTERS:] + second[:JOINT_CHARACTERS]):
+        for comma in word_lists("prune", language).get("comma", ()):
+            if not (first[-1].isascii() and second[0].isascii()):
+                return "" if first[-1] in STOPS + PAUSES else comma
+    return " " if first[-1] in STOPS + PAUSES and second[0].isalpha() else "\n"
+
+
+def _one_wording(first: Turn, second: Turn) -> Turn:
+    """The wording that says all that the other does, or else both."""
+    fuller = fullest(first, second)
+    poorer = second if fuller is first else first
+    lost = [
+        x for x in poorer.labels if fuller and x.start is not None and x.value not in fuller.text
+    ]
     # A question or statement label is a part of the wording that goes.
-    labels = (x for x in poorer.labels if x.start is None or x.value in fuller.text)
-    return absorb(fuller, replace(poorer, labels=tuple(labels)))
+    if fuller is None or any(each.layer not in MANNER for each in lost):
+        return merge_turns([first, second], _separator)
+    return absorb(fuller, replace(poorer, labels=tuple(x for x in poorer.labels if x not in lost)))
 
 
 def _dropped(*turns: Turn) -> str:
@@ -74,84 +98,79 @@ def _dropped(*turns: Turn) -> str:
     return f"with its labels: {', '.join(names)}" if names else ""
 
 
-def _context(earlier: Sequence[Heard], middle: Heard) -> Context:
+def _context(earlier: Sequence[MarkedTurn], middle: MarkedTurn) -> Context:
     said = [each for each in earlier if not each.passive]
     last = {each.turn.speaker == middle.turn.speaker: each.latest for each in said}
-    recent = " ".join(each.latest for each in said[-6:])
+    recent = " ".join(each.latest for each in said[-RECENT_TURNS:])
     return Context(last.get(True, ""), last.get(False, ""), recent)
 
 
-def _shorten(before: Sequence[Heard], settings: PruneSettings) -> tuple[Heard, Edit] | None:
-    """One turn in place of the last three, if two of them are redundant."""
-    *_, first, middle, last = before
-    if not first.turn.speaker == last.turn.speaker != middle.turn.speaker:
-        return None
-    if not (middle.passive or middle.asks_again or middle.puzzled or last.passive):
-        return None
-    if any(layer(each.turn, name) for each in (first, middle, last) for name in DICTATION):
-        return None
-    earlier = [each for each in before[-12:-3] if each.turn.speaker == middle.turn.speaker]
-    previous = earlier[-1].turn if earlier else None
-    context = _context(before[-12:-3], middle)
-    removed, latest = [middle], last.text
-
+def _shortening(
+    first: MarkedTurn, middle: MarkedTurn, last: MarkedTurn, context: Context
+) -> Shortening | None:
     if is_repetition(first, middle, last, context):
-        reason, wanted, turn = "repetition", settings.repetitions, _fuller(first.turn, last.turn)
-        latest = turn.text
-    elif is_echo(first, middle, last, context):
-        if not (answered := _rehome(last.turn, first.turn, first.turn)):
-            return None
-        reason, wanted, turn = "echo", settings.echoes, answered
-        removed, latest = [middle, last], first.latest
-    elif is_interjection(first, middle, last, context):
-        reason, wanted, turn = (
-            "interjection",
-            settings.interjections,
-            merge([first.turn, last.turn]),
-        )
-    else:
-        return None
-    if not wanted or not (survivor := _rehome(middle.turn, turn, previous)):
-        return None
-    before_text = " | ".join(each.text for each in (first, middle, last))
-    detail = _dropped(*(each.turn for each in removed))
-    change = edit(reason, middle.index, before_text, survivor.text, detail)
-    return Heard(survivor, first.index, latest, first.passive and last.passive), change
+        turn = _one_wording(first.turn, last.turn)
+        return Shortening("repetition", turn, turn.text, (middle.turn,))
+    if is_echo(first, middle, last, context):
+        answered = _rehome(last.turn, first.turn, first.turn)
+        return answered and Shortening("echo", answered, first.latest, (middle.turn, last.turn))
+    if is_interjection(first, middle, last, context):
+        turn = merge_turns([first.turn, last.turn], _separator)
+        return Shortening("interjection", turn, last.text, (middle.turn,))
+    return None
 
 
-def _prune(dialogue: Dialogue, marks: Sequence[Sequence[bool]], settings: PruneSettings) -> Outcome:
-    kept: list[Heard] = []
+def _are_candidates(first: MarkedTurn, middle: MarkedTurn, last: MarkedTurn) -> bool:
+    return (
+        first.turn.speaker == last.turn.speaker != middle.turn.speaker
+        and (middle.passive or middle.asks_again or middle.puzzled or last.passive)
+        and not any(layer(each.turn, name) for each in (first, middle, last) for name in DICTATION)
+    )
+
+
+def _shorten(kept: Sequence[MarkedTurn], wanted: set[str]) -> tuple[MarkedTurn, Edit] | None:
+    """One turn in place of the last three, if two of them are redundant."""
+    first, middle, last = kept[-JUDGED_TURNS:]
+    if not _are_candidates(first, middle, last):
+        return None
+    earlier = kept[-JUDGED_TURNS - CONTEXT_TURNS : -JUDGED_TURNS]
+    found = _shortening(first, middle, last, _context(earlier, middle))
+    if not found or found.reason not in wanted:
+        return None
+    own = (each.turn for each in reversed(earlier) if each.turn.speaker == middle.turn.speaker)
+    if not (survivor := _rehome(middle.turn, found.turn, next(own, None))):
+        return None
+    before = " | ".join(each.text for each in (first, middle, last))
+    change = edit(found.reason, middle.index, before, survivor.text, _dropped(*found.removed))
+    return MarkedTurn(survivor, first.index, found.latest, first.passive and last.passive), change
+
+
+def _prune(dialogue: Dialogue, flags: Sequence[Sequence[bool]], wanted: set[str]) -> Outcome:
+    kept: list[MarkedTurn] = []
     edits: list[Edit] = []
-    for index, (turn, flags) in enumerate(zip(dialogue.turns, marks, strict=True)):
-        kept.append(Heard(turn, index, turn.text, *flags))
+    for index, (turn, own) in enumerate(zip(dialogue.turns, flags, strict=True)):
+        kept.append(MarkedTurn(turn, index, turn.text, *own))
         # Both speakers must be left with a turn.
-        spare = len(kept) + len(dialogue.turns) - index > 4
-        if spare and len(kept) >= 3 and (shorter := _shorten(kept, settings)):
-            kept[-3:] = [shorter[0]]
+        spare = len(kept) + len(dialogue.turns) - (index + 1) > JUDGED_TURNS
+        if spare and len(kept) >= JUDGED_TURNS and (shorter := _shorten(kept, wanted)):
+            kept[-JUDGED_TURNS:] = [shorter[0]]
             edits.append(shorter[1])
     return Outcome(replace(dialogue, turns=tuple(each.turn for each in kept)), edits=tuple(edits))
 
 
-def _marks(texts: pa.Array) -> np.ndarray:
-    """For each turn, whether it is passive, asks to hear something again, or sounds puzzled."""
-    passive = any_of("prune", "continuers", "yes", "agreement")
-    gap = r"[\s，。、！…~～,.!_-]"
-    word = r"(?:[^a-z]|[a-z']+\b[ ,]*)"
-    patterns = [
-        rf"^{gap}*(?:{passive}{gap}*)+$",
-        any_of("prune", "repeat_requests"),
-        rf"^{word}{{0,6}}{any_of('prune', 'puzzlement')}{word}{{0,4}}$",
-    ]
-    return np.stack([matches(texts, each) for each in patterns], axis=1)
-
-
 def _pruned(table: pa.Table, settings: PruneSettings) -> dict[int, Outcome]:
     columns = Columns(table)
-    marks = _marks(columns.texts)
-    rows = columns.rows[marks.any(axis=1)]
+    flags = marks(columns.texts)
+    rows = columns.rows[flags.any(axis=1)]
+    switches = {
+        "repetition": settings.repetitions,
+        "echo": settings.echoes,
+        "interjection": settings.interjections,
+    }
+    wanted = {reason for reason, on in switches.items() if on}
     starts = columns.starts.tolist()
     outcomes = {
-        row: _prune(dialogue, marks[starts[row] : starts[row + 1]].tolist(), settings)
+        row: _prune(dialogue, flags[starts[row] : starts[row + 1]].tolist(), wanted)
         for row, dialogue in columns.records(rows[~columns.noted("unclear_roles")[rows]]).items()
     }
     return {row: outcome for row, outcome in outcomes.items() if outcome.edits}
