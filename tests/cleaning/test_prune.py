@@ -19,9 +19,7 @@ def pruned(dialogue, **settings):
     return next(prune([dialogue], PruneSettings(**settings)))
 
 
-@pytest.mark.parametrize(
-    ("name", "least"), [("development", 0.9), ("held-out", 0.9), ("hard", 1)]
-)
+@pytest.mark.parametrize(("name", "least"), [("development", 0.9), ("held-out", 0.9), ("hard", 1)])
 def test_no_case_loses_meaning_and_most_lose_their_redundant_turns(name, least):
     harmed, missed, redundant = score(read_cases(name))
     assert [each.id for each in harmed] == []

@@ -16,6 +16,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from turnmill.baselines.fields import split
 from turnmill.baselines.recipe import Hypothesis
 from turnmill.errors import TurnmillError
+from turnmill.language.text import hanging
 from turnmill.metrics.ratings import CRAM_POINTS
 from turnmill.section import read_yaml
 from turnmill.storage import check_format
@@ -75,7 +76,7 @@ def sample_rows(replies: Sequence[Hypothesis], size: int) -> list[SheetRow]:
 
 def _row(reply: Hypothesis) -> SheetRow:
     turns = reply.dialogue.turns[: reply.turn][-CONTEXT_TURNS:]
-    context = "\n".join(f"{turn.speaker}: {turn.text}" for turn in turns)
+    context = "\n".join(f"{turn.speaker}: {hanging(turn.text)}" for turn in turns)
     return SheetRow(f"{reply.dialogue.id}#{reply.turn}", context, reply.text, reply.controls, {})
 
 

@@ -41,6 +41,11 @@ def mask(text: str, start: int, end: int, mark: str = "█") -> str:
     return text[:start] + mark * (end - start) + text[end:]
 
 
+def hanging(text: str, indent: int = 2) -> str:
+    """The text with its further lines indented, so that none passes for a `speaker: text` line."""
+    return text.replace("\n", "\n" + " " * indent)
+
+
 def tokens(text: str, marks: bool = False, spaces: bool = False) -> list[str]:
     """The tokens, with the punctuation if asked. With the spaces too, they add up to the text."""
     return (_TOKEN_OR_ANY if spaces else _TOKEN_OR_MARK if marks else TOKEN).findall(text)

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from turnmill.corpus.ledger import Edit
 from turnmill.corpus.records import Dialogue, Label
+from turnmill.language.text import hanging
 from turnmill.quality.checks import Results, describe
 from turnmill.quality.textdiff import runs
 
@@ -84,7 +85,8 @@ def _label(label: Label) -> str:
 def _transcript(dialogue: Dialogue, labels: bool) -> Iterator[Line]:
     yield _heading("Dialogue", ", ".join(filter(None, [dialogue.kind, dialogue.split])))
     for number, turn in enumerate(dialogue.turns, 1):
-        yield Text.assemble((f"  {number:>2} {turn.speaker:7}", "dim"), turn.text)
+        head = f"  {number:>2} {turn.speaker:7}"
+        yield Text.assemble((head, "dim"), hanging(turn.text, len(head)))
         yield from (Text(_label(each), "dim") for each in turn.labels if labels)
 
 

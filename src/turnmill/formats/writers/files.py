@@ -17,6 +17,7 @@ from turnmill.domains.pack import Pack
 from turnmill.formats.corpora import convlab, crsa
 from turnmill.formats.writers import chat
 from turnmill.language.lexicon import word_lists
+from turnmill.language.text import hanging
 from turnmill.storage import write_json
 
 DUMMY_DIALOGUES = 10
@@ -79,7 +80,7 @@ def _crsa_examples(dialogue: Dialogue, pack: Pack) -> Iterator[tuple[str, Json]]
             continue
         prefix = replace(dialogue, turns=turns[: user + 1])
         record = json.encode(crsa.to_record(prefix, pack)).decode()
-        text = "\n".join(f"{crsa.SPEAKERS[turn.speaker]}：{turn.text}" for turn in prefix.turns)
+        text = "\n".join(f"{crsa.SPEAKERS[t.speaker]}：{hanging(t.text)}" for t in prefix.turns)
         yield "annotations", {"instruction": asks["annotate"][0], "input": text, "output": record}
         for response in turns[user + 1 : user + 2]:
             if response.speaker == "system":

@@ -45,7 +45,7 @@ def rewording_request(
     """The reply's value has the rewordings that keep the facts and add no personal data."""
 
     def read(text: str) -> list[tuple[int, str]]:
-        texts = {each.turn - 1: tidy(each.text) for each in read_json(text, Rewrites).rewrites}
+        texts = {each.turn - 1: _lines(each.text) for each in read_json(text, Rewrites).rewrites}
         new = {i: turn for i in indexes if (turn := reword(old[i], texts.get(i, ""), context.pack))}
         safe = context.anonymize(_marked([new.get(index, turn) for index, turn in enumerate(old)]))
         return [(index, turn.text) for index, turn in new.items() if safe[index].text == turn.text]
@@ -55,6 +55,11 @@ def rewording_request(
     prompt = context.templates.prompt(name, turns=numbered(dialogue), wanted=wanted)
     length = sum(len(old[index].text) + TOKENS_OF_GROWTH for index in indexes)
     return Request(prompt, read, schema=SCHEMA, expected_tokens=length)
+
+
+def _lines(text: str) -> str:
+    """A model's text made tidy, with its line breaks: they part a list's items or two messages."""
+    return "\n".join(map(tidy, text.splitlines())).strip()
 
 
 def _marked(turns: Sequence[Turn]) -> list[Turn]:
