@@ -27,7 +27,7 @@ def pruned(calls):
 
 def test_every_meaning_case_is_kept_with_its_meaning():
     cases, calls = read("meaning.jsonl")
-    outcomes = [clean(call)[0] for call in calls]
+    outcomes = clean(*calls)
     assert [each.reason for each in outcomes if each.verdict != "kept"] == []
     for case, said in zip(cases, pruned(each.dialogue for each in outcomes), strict=True):
         assert all(each in "|".join(said) for each in case["keep"]), case["id"]
