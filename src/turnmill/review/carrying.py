@@ -14,6 +14,7 @@ A turn that now shows what was a surrogate is never carried over: nobody has rea
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
 
 from turnmill.corpus.edits import Replacement, edit_turn, splice
 from turnmill.corpus.records import Label, Turn, layer
@@ -32,6 +33,16 @@ def _surrogates(turn: Turn) -> list[Replacement]:
 def _around(text: str, spans: Sequence[Replacement]) -> list[str]:
     bounds = [0, *(at for start, end, _ in spans for at in (start, end)), len(text)]
     return [text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
+
+
+def _with_breaks(accepted: Turn, now: Turn) -> Turn:
+    """The accepted turn with the line breaks that now stand where its segments had only a mark."""
+    added = [
+        Replacement(each.src_start, each.src_end, "\n")
+        for each in Levenshtein.opcodes(accepted.text, now.text)
+        if each.tag == "insert" and now.text[each.dest_start : each.dest_end] == "\n"
+    ]
+    return edit_turn(accepted, added)
 
 
 def _hidden(accepted: Turn, now: Turn) -> list[Replacement] | None:
@@ -72,9 +83,10 @@ def carried_over(
     if len(accepted) != len(now):
         return None
     judged, turns, values = [], [], {}
-    for old, new in zip(accepted, now, strict=True):
+    for read, new in zip(accepted, now, strict=True):
+        old = _with_breaks(read, new)
         if (changes := _hidden(old, new)) is not None:
-            judged.append(Turn(new.speaker, old.text))
+            judged.append(Turn(new.speaker, read.text))
         else:
             before, after = _surrogates(old), _surrogates(new)
             judged.append(Turn(new.speaker, splice(new.text, _swapped(after, before))[0]))
