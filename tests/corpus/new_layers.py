@@ -45,7 +45,7 @@ def follow(folder):
     from turnmill.api import apply
     from turnmill.domains.pack import load_pack
     from turnmill.formats.writers.export import export
-    from turnmill.review.session import EDITABLE
+    from turnmill.review.choices import editable_layers
 
     (folder / "calls.jsonl").write_text("\n".join(map(record, range(200))))
     dialogues, pack = list(apply("read", folder / "calls.jsonl")), load_pack("generic")
@@ -58,7 +58,7 @@ def follow(folder):
     header, *rows = CalamineWorkbook.from_path(book).get_sheet_by_index(0).to_python()
     return {
         "cells": [[row[header.index(name)] for name in ("text", *NEW)] for row in rows],
-        "editable": [name for name in NEW if name in EDITABLE],
+        "editable": [name for name in NEW if name in editable_layers(pack)],
         "allowed": pack.vocabulary()["emotion"],
     }
 

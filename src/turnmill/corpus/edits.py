@@ -10,6 +10,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -73,10 +74,11 @@ def rewrite_turn(turn: Turn, text: str) -> Turn:
     """Give a turn a whole new text, and carry its spans along the characters that stayed."""
     if not turn.labels:
         return Turn(turn.speaker, text)
+    # An insertion beside a substitution is one change: 成都 becomes all of 哈尔滨.
+    runs = groupby(Levenshtein.opcodes(turn.text, text), lambda op: op.tag == "equal")
     changes = [
-        Replacement(op.src_start, op.src_end, text[op.dest_start : op.dest_end])
-        for op in Levenshtein.opcodes(turn.text, text)
-        if op.tag != "equal"
+        Replacement(ops[0].src_start, ops[-1].src_end, text[ops[0].dest_start : ops[-1].dest_end])
+        for ops in (list(run) for is_equal, run in runs if not is_equal)
     ]
     return edit_turn(turn, changes)
 

@@ -1,4 +1,7 @@
-"""People's decisions: one small file each under `reviews/`, so that they always merge in git."""
+"""People's decisions: one small file each under `reviews/`, so that they always merge in git.
+
+Files are only ever added. An undo is one more file, which names the decision that it takes back.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,8 +14,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turnmill.corpus.edits import rewrite_turn
+from turnmill.corpus.layers import LAYERS
 from turnmill.corpus.ledger import Edit, Outcome
-from turnmill.corpus.records import Dialogue, Turn
+from turnmill.corpus.records import Dialogue, Label, Turn
 from turnmill.errors import TurnmillError
 from turnmill.review.carrying import carried_over
 from turnmill.storage import decode_versioned, encode_json, replace_file
@@ -20,7 +24,10 @@ from turnmill.storage import decode_versioned, encode_json, replace_file
 if TYPE_CHECKING:
     from turnmill.privacy.anonymizer import Anonymizer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+REVIEWS = "reviews"
+RESTORED = "reviews/restored"
+"""Decisions that overrule `clean`. They lie apart, so that no other review makes it run again."""
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -28,8 +35,10 @@ class Decision(Struct, frozen=True, kw_only=True):
     id: str
     digest: str
     """Of the text that was judged, before any correction."""
-    verdict: Literal["accept", "reject"]
+    verdict: Literal["accept", "reject", "restore", "undo"]
     time: str
+    follows: str | None = None
+    """The time of the decision that stood when this one was made, or "". An undo takes it back."""
     reviewer: str = ""
     seconds: float = 0
     fields: int = 0
@@ -37,13 +46,15 @@ class Decision(Struct, frozen=True, kw_only=True):
     revised: int = 0
     turns: tuple[Turn, ...] = ()
     """The accepted turns, with their `reviewed` labels and surrogate spans."""
+    labels: tuple[Label, ...] = ()
+    """The `reviewed` labels of the whole dialogue."""
 
 
 class Decisions(Struct, frozen=True):
     by_id: dict[str, list[Decision]] = {}
 
     def history(self, id: str) -> list[Decision]:
-        """Oldest first. The last one counts."""
+        """Those that were not taken back, oldest first. The last one counts."""
         return self.by_id.get(id, [])
 
     def latest(self) -> list[Decision]:
@@ -71,22 +82,42 @@ def decision_file(folder: Path, decision: Decision) -> Path:
 
 
 def save_decision(folder: Path, decision: Decision) -> None:
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     replace_file(decision_file(folder, decision), encode_json(decision))
 
 
-def load_decisions(folder: Path) -> Decisions:
-    found = []
-    for path in sorted(folder.glob("*.json")):
-        try:
-            name = f"reviews/{path.name}"
-            found.append(decode_versioned(path.read_bytes(), Decision, FORMAT_VERSION, name))
-        except msgspec.DecodeError as error:
-            raise TurnmillError(f"reviews/{path.name} is not a decision: {error}.") from None
+def read_decision(path: Path) -> Decision:
+    name = f"{path.parent.name}/{path.name}"
+    try:
+        return decode_versioned(path.read_bytes(), Decision, FORMAT_VERSION, name)
+    except msgspec.DecodeError as error:
+        raise TurnmillError(f"{name} is not a decision: {error}.") from None
+
+
+def standing(entries: Iterable[Decision]) -> Decisions:
+    """What is left of the entries when each undo has taken its decision back."""
+    ordered = sorted(entries, key=lambda each: each.time)
+    undone = {(each.id, each.follows) for each in ordered if each.verdict == "undo"}
     by_id: dict[str, list[Decision]] = {}
-    for decision in sorted(found, key=lambda each: each.time):
-        by_id.setdefault(decision.id, []).append(decision)
+    for each in ordered:
+        if each.verdict != "undo" and (each.id, each.time) not in undone:
+            by_id.setdefault(each.id, []).append(each)
     return Decisions(by_id)
+
+
+def load_decisions(folder: Path) -> Decisions:
+    return standing(map(read_decision, sorted(folder.glob("*.json"))))
+
+
+def _fits(label: Label, speaker: str) -> bool:
+    return label.layer not in LAYERS or LAYERS[label.layer].applies_to(speaker)
+
+
+def relabelled(dialogue: Dialogue, labels: tuple[Label, ...]) -> Dialogue:
+    """The dialogue with these labels of its own in place of their layers."""
+    replaced = {each.layer for each in labels}
+    kept = (each for each in dialogue.labels if each.layer not in replaced)
+    return replace(dialogue, labels=(*kept, *labels))
 
 
 def corrected(turn: Turn, correction: Turn) -> Turn:
@@ -99,6 +130,8 @@ def corrected(turn: Turn, correction: Turn) -> Turn:
         for label in rewrite_turn(turn, correction.text).labels
         if label.layer not in replaced and (label.layer != "surrogate" or label.value in surrogates)
     ]
+    if correction.speaker != turn.speaker:
+        kept = [label for label in kept if _fits(label, correction.speaker)]
     return Turn(correction.speaker, correction.text, (*kept, *correction.labels))
 
 
@@ -147,12 +180,12 @@ def apply_decision(outcome: Outcome, decisions: Decisions, anonymizer: "Anonymiz
         return replace(outcome, verdict="pending", reason="changed_since_review", detail=detail)
     turns = tuple(map(corrected, dialogue.turns, corrections)) or dialogue.turns
     notes = tuple(each for each in dialogue.notes if each.name != "unclear_roles")
-    accepted = replace(dialogue, turns=turns, notes=notes)
-    if turns != dialogue.turns:
+    accepted = relabelled(replace(dialogue, turns=turns, notes=notes), decision.labels)
+    if turns != dialogue.turns or decision.labels:
         # The page anonymizes what it saves, but a file can be edited, and a deny list can grow.
         [checked] = anonymizer.anonymize([accepted])
         if checked.verdict != "kept":
             return replace(checked, dialogue=dialogue)
-        accepted = replace(accepted, turns=checked.dialogue.turns)
+        accepted = replace(accepted, turns=checked.dialogue.turns, labels=checked.dialogue.labels)
     edits = (*outcome.edits, *_edits(dialogue, accepted))
     return Outcome(accepted, "kept", "accepted_by_reviewer", edits=edits)

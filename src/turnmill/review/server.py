@@ -1,97 +1,104 @@
-"""The review page's server. It listens on loopback, and answers only its own page."""
+"""The review page's server. It listens on loopback, and answers only its own page.
+
+No handler waits for anything once it has its request, so they run one at a time.
+"""
 
 import os
-import threading
+import socket
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import msgspec
+from aiohttp import web
 
 from turnmill.errors import TurnmillError
-from turnmill.review.session import ReviewSession, Submission
+from turnmill.review.session import Query, ReviewSession, Stale, Submission, Undo, Unknown
 
 PAGE = Path(__file__).parent / "page"
-FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
+TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
 LARGEST_REQUEST = 8_000_000
+STATUSES = {Stale: HTTPStatus.CONFLICT, Unknown: HTTPStatus.NOT_FOUND}
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
-class ReviewServer(ThreadingHTTPServer):
-    def __init__(self, session: ReviewSession, port: int) -> None:
-        super().__init__(("127.0.0.1", port), Handler)
-        self.session, self.one_at_a_time = session, threading.Lock()
+def _json(content: object, status: HTTPStatus = HTTPStatus.OK) -> web.Response:
+    body = msgspec.json.encode(content)
+    return web.Response(body=body, status=status, content_type="application/json", headers=HEADERS)
 
 
-class Handler(BaseHTTPRequestHandler):
-    server: ReviewServer
+@web.middleware
+async def _own_page_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    # Only a loopback name passes, against DNS rebinding. An SSH tunnel may change the port.
+    host = request.headers.get("Host", "")
+    origin = request.headers.get("Origin", f"http://{host}")
+    if host.partition(":")[0] not in ("127.0.0.1", "localhost") or origin != f"http://{host}":
+        return _json({"error": "Other origins are refused."}, HTTPStatus.FORBIDDEN)
+    return await handler(request)
 
-    def do_GET(self) -> None:
-        # Only a loopback name passes, against DNS rebinding. An SSH tunnel may change the port.
-        host = self.headers.get("Host", "")
-        origin = self.headers.get("Origin", f"http://{host}")
-        if host.partition(":")[0] not in ("127.0.0.1", "localhost") or origin != f"http://{host}":
-            return self._send(HTTPStatus.FORBIDDEN, {"error": "Other origins are refused."})
-        if self.command == "GET" and self.path in FILES:
-            name, kind = FILES[self.path]
-            return self._send(HTTPStatus.OK, (PAGE / name).read_bytes(), kind)
+
+def _file(path: Path) -> Handler:
+    async def send(_: web.Request) -> web.Response:
+        return web.Response(
+            text=path.read_text("utf-8"), content_type=TYPES[path.suffix], headers=HEADERS
+        )
+
+    return send
+
+
+def _call(session: ReviewSession, function: Callable[[Any], object], argument: Any) -> Handler:
+    async def answer(request: web.Request) -> web.Response:
+        body = await request.read()
         try:
-            with self.server.one_at_a_time:
-                answer = self._answer()
-        except KeyError:
-            return self._send(HTTPStatus.NOT_FOUND, {"error": "No such dialogue or page."})
+            session.refresh()
+            return _json(function(msgspec.json.decode(body, type=argument)))
         except (TurnmillError, msgspec.DecodeError) as error:
-            return self._send(HTTPStatus.BAD_REQUEST, {"error": str(error)})
+            statuses = (status for kind, status in STATUSES.items() if isinstance(error, kind))
+            return _json({"error": str(error)}, next(statuses, HTTPStatus.BAD_REQUEST))
+        except FileNotFoundError:
+            message = "A build is replacing the files. Try again when it has finished."
+            return _json({"error": message}, HTTPStatus.SERVICE_UNAVAILABLE)
         except OSError as error:
-            return self._send(HTTPStatus.INSUFFICIENT_STORAGE, {"error": f"{error.strerror}."})
-        return self._send(HTTPStatus.OK, answer)
+            return _json({"error": f"{error.strerror}."}, HTTPStatus.INSUFFICIENT_STORAGE)
 
-    do_PUT = do_DELETE = do_GET
-
-    def _answer(self) -> Any:
-        session = self.server.session
-        match self.command, *map(unquote, self.path.split("/")[1:]):
-            case "GET", "queue":
-                return session.overview()
-            case "GET", "dialogues", id:
-                return session.show(id)
-            case "PUT", "decisions":
-                length = self.headers.get("Content-Length", "")
-                if not length.isdecimal() or int(length) > LARGEST_REQUEST:
-                    raise TurnmillError("The request is too large.")
-                session.decide(msgspec.json.decode(self.rfile.read(int(length)), type=Submission))
-            case "DELETE", "decisions", id:
-                session.undo(id)
-            case _:
-                raise KeyError(self.path)
-        return {}
-
-    def _send(self, status: HTTPStatus, content: Any, kind: str = "application/json") -> None:
-        body = content if isinstance(content, bytes) else msgspec.json.encode(content)
-        self.send_response(status)
-        for name, value in (HEADERS | {"Content-Type": f"{kind}; charset=utf-8"}).items():
-            self.send_header(name, value)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
+    return answer
 
 
-def listen(session: ReviewSession, port: int) -> ReviewServer:
+def application(session: ReviewSession, lineage: Callable[[str], str]) -> web.Application:
+    """Each call is a POST with one JSON argument, so that no URL holds a dialogue's words."""
+    calls: dict[str, tuple[Callable[[Any], object], Any]] = {
+        "overview": (lambda _: session.overview(), None),
+        "search": (session.search, Query),
+        "values": (session.facet_values, str),
+        "show": (session.show, str),
+        "lineage": (lineage, str),
+        "decide": (session.decide, Submission),
+        "hide": (session.hide, str),
+        "undo": (session.undo, Undo),
+    }
+    app = web.Application(middlewares=[_own_page_only], client_max_size=LARGEST_REQUEST)
+    app.add_routes(web.post(f"/api/{name}", _call(session, *call)) for name, call in calls.items())
+    files = (path for path in PAGE.iterdir() if path.suffix in TYPES)
+    app.add_routes(web.get(f"/{path.name}", _file(path)) for path in files)
+    app.router.add_get("/", _file(PAGE / "index.html"))
+    return app
+
+
+def listen(port: int) -> socket.socket:
     try:
-        return ReviewServer(session, port)
+        return socket.create_server(("127.0.0.1", port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise TurnmillError(f"Cannot listen on port {port}: {cause}. Try --port 0.") from None
+
+
+def serve(app: web.Application, listener: socket.socket) -> None:
+    """Until Ctrl-C."""
+    web.run_app(app, sock=listener, print=None, access_log=None, shutdown_timeout=1)

@@ -11,4 +11,4 @@ class ReviewSettings(Section):
     audit: int = Field(default=20, ge=0)
     """Dialogues drawn at random, to see what the other queues miss."""
     limit: int = Field(default=500, ge=1)
-    """The most dialogues of each queue that one session loads."""
+    """The most dialogues of each queue that are listed at a time."""

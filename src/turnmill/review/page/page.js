@@ -1,291 +1,243 @@
-// Dialogue text only ever enters the page through text nodes. Spans count code points, in the text
-// as it was queued: the server moves them when the text has been corrected. What a layer is like
-// comes from the server too, as `corpus/layers.py` declares it.
-const DOUBT = 0.7;
-const $ = (id) => document.getElementById(id);
+// Ties the list, the dialogue on screen and the keys together.
+//
+// A decision is only ever about `chat.draft`, which is replaced only when another dialogue has arrived
+// and is drawn. Nothing is queued: what is asked for while the page is busy is not done.
+import { Chat } from "./chat.js";
+import { $, button, call, counted, element, PAST, reporting, signed, tell, words } from "./dom.js";
+import { decisionsMade, Draft, useWorkspace } from "./draft.js";
+import { isBlank, isSurrogate, layerOf, schema } from "./labels.js";
+import { List } from "./list.js";
 
-let overview, shown, turns, openedAt;
-let position = 0, cursor = 0;
-const drafts = new Map(); // id -> turns, so that moving on loses no edit
-const steps = []; // what Undo takes back, last first
-let work = Promise.resolve();
+// No one has read a dialogue in less, and the second half of a double click comes sooner.
+const UNREAD_MS = 400;
+const chat = new Chat(drawState, reporting(hide));
+let list, openedAt, unread;
+let isBusy = false;
+let opening = 0;
 
-function element(tag, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+function explanation({ state, stage, verdicts, dialogue, reason, decision }) {
+  if (reason === "unclear_roles") return "Check that the agent is on the left and the customer on the right. If not, swap all speakers.";
+  if (state !== "rejected") return "";
+  if (verdicts.includes("accept")) return "It is left out of the corpus. To restore it, accept it.";
+  if (verdicts.length) return `The ${stage} stage left it out. Restore it, and after the next build it can be edited like any other.`;
+  if (decision?.verdict === "restore") return "The next build brings it back.";
+  return dialogue.turns.length ? `The ${stage} stage left it out, and it cannot be restored.` : `The ${stage} stage left it out, and stored none of its text.`;
 }
 
-function tell(message, failed = false) {
-  Object.assign($("status"), { textContent: message, className: failed ? "error" : "" });
+function drawHeading(shown) {
+  const { id, kind = "real", split, date, origin = {}, labels = [], notes = [] } = shown.dialogue;
+  const fixed = labels.filter((label) => !layerOf(label) && !isSurrogate(label) && !isBlank(label));
+  $("reason").textContent = words(shown.reason || shown.state);
+  $("detail").replaceChildren(/duplicate/.test(shown.reason) ? element("a", { href: list.address(shown.detail) }, `of ${shown.detail}`) : shown.detail);
+  $("about").textContent = [
+    id, kind, split, date, origin.file && origin.file + (origin.row ? `, row ${origin.row}` : ""),
+    ...notes.map((note) => `${words(note.name)}: ${note.value}`),
+    ...fixed.map((label) => `${label.layer}: ${[label.name, label.value].filter(Boolean).join(" ")}`),
+  ].filter(Boolean).join(" · ");
+  $("note").textContent = explanation(shown);
+  $("history").replaceChildren(...shown.history.map((entry) => element("li", {}, signed(entry),
+    entry.time === shown.decision?.time && button("Take back", guarded(() => takeBack({ id: shown.id, time: entry.time }))))));
+  for (const verdict of ["accept", "reject", "restore"]) $(verdict).hidden = !shown.verdicts.includes(verdict);
+  $("swap").hidden = !shown.verdicts.includes("accept");
+  document.querySelector("header").hidden = false;
 }
 
-// Actions run one after another, so a quick run of keys acts on the dialogue that each was meant for.
-function act(action) {
-  work = work.then(action).catch((error) => tell(`Not saved: ${error.message}`, true));
+function drawState() {
+  const { shown, isUnsaved } = chat.draft;
+  const verdict = !shown.open && !isUnsaved && shown.decision.verdict;
+  Object.assign($("standing"), { textContent: verdict ? PAST[verdict] : "", className: `badge ${verdict}`, hidden: !verdict });
+  $("unsaved").hidden = $("discard").hidden = !isUnsaved;
 }
 
-async function call(method, path, body) {
-  const response = await fetch(path, { method, body: body && JSON.stringify(body) });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+function setBusy(busy) {
+  isBusy = busy;
+  $("sheet").inert = busy; // what is typed while a decision is on its way would be in neither
+  if (!busy && !document.activeElement.matches("nav input, nav select, dialog *, .editor *")) $("sheet").focus({ preventScroll: true });
 }
 
-const words = (code) => code.replaceAll("_", " ");
-const item = () => overview.items[position];
-const layerOf = (label) => overview.layers[label.layer];
-const isSpan = (label) => layerOf(label).form === "span";
-const isState = (label) => layerOf(label).slot_values;
-const appliesTo = (layer, speaker) => ["any", speaker].includes(layer.speaker);
-const editable = (turn) => (turn.labels ?? []).filter(layerOf);
-const isBlank = (label) => !label.name && !label.value;
-const isSurrogate = (label) => label.layer === "surrogate";
-const caption = (label) => (isBlank(label) ? "none" : [label.name, label.value].filter(Boolean).join(": "));
-const inDoubt = (label) => label.confidence < DOUBT;
-const fact = (label) => JSON.stringify([label.layer, label.name ?? "", label.value ?? ""]);
-
-async function open(index) {
-  position = Math.max(0, Math.min(index, overview.items.length - 1));
-  shown = await call("GET", `/dialogues/${encodeURIComponent(item().id)}`);
-  turns = drafts.get(item().id) ?? shown.saved ?? shown.dialogue.turns.map((turn) => ({ ...turn, labels: editable(turn) }));
-  cursor = 0;
-  openedAt = performance.now();
-  const { id, kind = "real", origin = {}, labels = [] } = shown.dialogue;
-  $("reason").textContent = words(shown.reason) + (item().verdict ? ` · ${item().verdict}ed` : "");
-  $("detail").textContent = shown.detail;
-  $("about").textContent = [id, kind, origin.file && `${origin.file}, row ${origin.row}`].filter(Boolean).join(" · ");
-  const ofDialogue = labels.filter((l) => !isBlank(l) && !isSurrogate(l));
-  $("labels").replaceChildren(...ofDialogue.map((l) => element("span", { className: "chip" }, element("b", {}, l.layer), caption(l))));
-  drawQueue();
-  drawChat();
-}
-
-function drawQueue() {
-  const done = overview.items.filter((each) => each.verdict).length;
-  Object.assign($("progress"), { max: overview.items.length, value: done });
-  $("count").textContent = `${done} of ${overview.items.length} decided`;
-  $("queue").replaceChildren(...overview.items.map((each, index) => element("li", {
-    className: `${each.verdict ?? ""} ${index === position ? "current" : ""}`,
-    onclick: () => act(() => open(index)),
-  }, `${index + 1}. ${words(each.reason)}`)));
-  $("queue").children[position].scrollIntoView({ block: "nearest" });
-}
-
-function markedText(index) {
-  const queued = shown.dialogue.turns[index];
-  const turn = turns[index];
-  if (turn.text !== queued.text) return [turn.text];
-  const characters = [...turn.text];
-  const spans = [...turn.labels.filter((l) => l.end && isSpan(l)), ...(queued.labels ?? []).filter((l) => l.end && isSurrogate(l))];
-  const cuts = [...new Set([0, characters.length, ...spans.flatMap((l) => [l.start, l.end])])].sort((a, b) => a - b);
-  return cuts.slice(1).map((end, i) => {
-    const text = characters.slice(cuts[i], end).join("");
-    const over = spans.filter((l) => l.start < end && l.end >= end);
-    if (!over.length) return text;
-    return element("mark", { className: isSurrogate(over[0]) ? "surrogate" : "", title: over.map((l) => `${l.layer}: ${l.name}`).join("\n") }, text);
-  });
-}
-
-// A running label that only repeats the one before is left out, and so is a mention, which is
-// marked in the text and repeated by the state, unless the model doubts it.
-function chips(index) {
-  const { labels, speaker } = turns[index];
-  const before = Object.entries(overview.layers).flatMap(([name, layer]) => {
-    if (!layer.running || !appliesTo(layer, speaker)) return [];
-    const last = turns.slice(0, index).findLast((turn) => appliesTo(layer, turn.speaker));
-    return (last?.labels ?? []).filter((l) => l.layer === name);
-  });
-  const repeated = new Set(before.map(fact));
-  const state = labels.filter(isState);
-  const gone = before.filter((l) => isState(l) && l.name && state.length && !state.some((s) => s.name === l.name));
-  const isMention = (l) => isSpan(l) && layerOf(l).learnt_from;
-  const worthShowing = (l) => inDoubt(l) || l.origin === "reviewed" || !(isBlank(l) || repeated.has(fact(l)) || isMention(l));
-  const chip = (label, style) => element("span", { className: `chip ${style}`, onclick: () => act(() => editLabels(index)) },
-    element("b", {}, label.layer),
-    caption(label),
-    inDoubt(label) ? ` ${Math.round(label.confidence * 100)}%` : "");
-  return [
-    ...labels.filter(worthShowing).map((l) => chip(l, inDoubt(l) ? "doubt" : l.origin)),
-    ...gone.map((l) => chip({ ...l, confidence: 1 }, "gone")),
-  ];
-}
-
-function drawChat() {
-  $("chat").replaceChildren(...turns.map((turn, index) => {
-    const queued = shown.dialogue.turns[index];
-    const edited = turn.text !== queued.text || turn.speaker !== queued.speaker;
-    return element("li", { className: `turn ${turn.speaker} ${edited ? "edited" : ""}` },
-      element("div", { className: "bubble", title: turn.speaker, onclick: () => point(index), ondblclick: () => act(editText) }, ...markedText(index)),
-      element("div", { className: "chips" }, ...chips(index)));
-  }));
-  point(cursor);
-}
-
-function point(index) {
-  cursor = Math.max(0, Math.min(index, turns.length - 1));
-  [...$("chat").children].forEach((node, i) => node.classList.toggle("current", i === cursor));
-  $("chat").children[cursor].scrollIntoView({ block: "nearest" });
-}
-
-function change(update) {
-  steps.push({ position, turns, cursor });
-  turns = turns.map((turn, index) => ({ ...turn, ...update(turn, index) }));
-  drafts.set(item().id, turns);
-  tell("Changed. Accept to save it.");
-  drawChat();
-}
-
-const changeTurn = (index, fields) => change((_, i) => (i === index ? fields : {}));
-const swapped = (turn) => ({ speaker: turn.speaker === "user" ? "system" : "user" });
-
-// Enter and Escape belong to the input method while a Chinese word is being composed.
-function editorKeys(save) {
-  return (event) => {
-    if (event.isComposing) return;
-    if (event.key === "Escape") drawChat();
-    if (event.key === "Enter" && !event.shiftKey && event.target.tagName !== "BUTTON") {
-      event.preventDefault();
-      save();
+function guarded(action) {
+  return reporting(async (event) => {
+    if (isBusy || event?.detail > 1) return;
+    setBusy(true);
+    try {
+      await action();
+    } finally {
+      setBusy(false);
     }
-  };
-}
-
-function editText() {
-  drawChat();
-  const index = cursor;
-  const box = element("textarea", { className: "bubble", value: turns[index].text, ariaLabel: "Text" });
-  const save = () => (box.value === turns[index].text ? drawChat() : changeTurn(index, { text: box.value }));
-  box.onkeydown = editorKeys(save);
-  $("chat").children[index].firstChild.replaceWith(box);
-  box.focus();
-  box.setSelectionRange(box.value.length, box.value.length);
-  tell("Enter keeps the text, and Escape cancels.");
-}
-
-function labelRow(label) {
-  const layer = element("select", { ariaLabel: "Layer" }, ...Object.keys(overview.layers).map((name) => new Option(name)));
-  const name = element("input", { value: label.name ?? "", placeholder: "name", ariaLabel: "Name" });
-  const value = element("input", { value: label.value ?? "", placeholder: "value", ariaLabel: "Value" });
-  layer.value = label.layer;
-  layer.onchange = () => name.setAttribute("list", `names-${layer.value}`);
-  layer.onchange();
-  const row = element("div", {}, layer, name, value, element("button", { type: "button", ariaLabel: "Remove", onclick: () => { name.value = value.value = ""; } }, "✕"));
-  row.read = (text) => {
-    const typed = { layer: layer.value, name: name.value.trim(), value: value.value.trim() };
-    if (name.value === (label.name ?? "") && value.value === (label.value ?? "") && layer.value === label.layer) return label.origin ? label : null;
-    if (isBlank(typed)) return null;
-    if (!isSpan(typed)) return { ...typed, origin: "reviewed" };
-    const at = typed.value ? text.indexOf(typed.value) : -1;
-    if (at < 0) throw new Error(`the value of a ${typed.layer} must be part of the turn's original text.`);
-    const start = [...text.slice(0, at)].length;
-    return { ...typed, origin: "reviewed", group: label.group, start, end: start + [...typed.value].length };
-  };
-  return row;
-}
-
-function editLabels(index) {
-  cursor = index;
-  drawChat();
-  const { labels, speaker } = turns[index];
-  const likely = Object.entries(overview.layers).filter(([, layer]) => layer.many && appliesTo(layer, speaker));
-  const fresh = () => labelRow({ layer: (likely.find(([, layer]) => layer.slot_values) ?? likely[0])[0] });
-  const rows = [...labels.map(labelRow), fresh()];
-  const help = element("p", {}, "Enter keeps, Escape cancels. Empty a row to remove it.");
-  const form = element("form", {}, ...rows, help);
-  form.oninput = (event) => {
-    if (!rows.at(-1).contains(event.target)) return;
-    rows.push(fresh());
-    help.before(rows.at(-1));
-  };
-  form.onkeydown = editorKeys(() => act(() => keepLabels(index, rows.map((row) => row.read(shown.dialogue.turns[index].text)).filter(Boolean))));
-  $("chat").children[index].lastChild.replaceWith(form);
-  rows[Math.max(0, labels.findIndex(inDoubt))].children[1].focus();
-  form.scrollIntoView({ block: "nearest" });
-}
-
-// A corrected state carries on through the later turns that only repeated the wrong one.
-function keepLabels(index, labels) {
-  const slot = (all, name) => all.filter((l) => isState(l) && l.name === name);
-  const same = (a, b) => a.map(fact).join() === b.map(fact).join();
-  const old = turns[index].labels;
-  const names = [...old, ...labels].filter((l) => isState(l) && l.name).map((l) => l.name);
-  let carried = [...new Set(names)].filter((name) => !same(slot(old, name), slot(labels, name)));
-  const tidy = (all) => all.filter((l) => !isBlank(l) || !all.some((other) => other.layer === l.layer && !isBlank(other)));
-  change((turn, i) => {
-    if (i === index) return { labels: tidy(labels) };
-    if (i < index || !turn.labels.some(isState)) return {};
-    carried = carried.filter((name) => same(slot(turn.labels, name), slot(old, name)));
-    const rest = turn.labels.filter((l) => !isState(l) || !carried.includes(l.name));
-    return { labels: tidy([...rest, ...carried.flatMap((name) => slot(labels, name))]) };
   });
+}
+
+function holdVerdicts(held) {
+  for (const each of $("verdicts").children) each.disabled = held;
+}
+
+async function open(id, stored) {
+  if (!id) return;
+  const ticket = ++opening;
+  clearTimeout(unread);
+  holdVerdicts(true);
+  try {
+    const shown = await call("show", id);
+    if (ticket === opening) display(shown, stored);
+  } finally {
+    if (ticket === opening) unread = setTimeout(holdVerdicts, UNREAD_MS, false);
+  }
+}
+
+function display(shown, stored) {
+  const isAnother = shown.id !== chat.draft?.shown.id;
+  if (isAnother && chat.draft?.isUnsaved) chat.draft.store();
+  chat.show(new Draft(shown, stored));
+  drawHeading(shown);
+  list.update(shown);
+  list.point(shown.id);
+  const isNamed = new URLSearchParams(location.hash.slice(1)).get("id");
+  history[isNamed && isNamed !== shown.id ? "pushState" : "replaceState"](null, "", list.address(shown.id));
+  if (isAnother) {
+    openedAt = performance.now();
+    $("sheet").scrollTop = 0;
+  }
+  $("sheet").focus({ preventScroll: true });
+  tell("");
+  // The server then has the next one's file open.
+  list.onward().then((next) => next && call("show", next)).catch(() => {});
 }
 
 async function decide(verdict) {
-  const seconds = (performance.now() - openedAt) / 1000;
-  await call("PUT", "/decisions", { id: item().id, verdict, seconds, turns });
-  steps.push({ position, decided: true });
-  item().verdict = verdict;
-  const waiting = overview.items.map((each, index) => (each.verdict ? -1 : index)).filter((index) => index >= 0);
-  const saved = `Saved: ${position + 1} ${verdict}ed.`;
-  await open(waiting.find((index) => index > position) ?? waiting[0] ?? position);
-  tell(waiting.length ? saved : `${saved} That was the last one. Run turnmill build to apply your decisions.`);
+  const draft = chat.draft;
+  const { id } = draft.shown;
+  if (draft.hasClashes) throw new Error("Not saved: first use or drop your version of what has changed.");
+  let entry;
+  try {
+    entry = await call("decide", { ...draft.submission(), verdict, seconds: (performance.now() - openedAt) / 1000 });
+  } catch (error) {
+    if (error.isStale) await open(id);
+    const advice = error.isStale ? " It is shown as it is now, with your changes. Read it, and decide again." : "";
+    throw new Error(`Not saved. ${error.message}${advice}`);
+  }
+  const work = String(draft);
+  draft.saved();
+  Object.assign(draft.shown, { open: false, decision: entry });
+  chat.close();
+  list.update(draft.shown);
+  decisionsMade.set([...decisionsMade.all(), { id, time: entry.time, work }]);
+  const saved = `Saved: ${id} ${PAST[verdict]}.${entry.anonymized ? " Personal data in what you typed was replaced." : ""}`;
+  try {
+    const next = await list.onward();
+    await open(next ?? id);
+    tell(next ? saved : `${saved} That was the last one. Run turnmill build to apply your decisions.`);
+  } catch (error) {
+    throw new Error(`${saved} ${error.message}`);
+  }
+}
+
+// The changes that went into the decision come back as unsaved ones.
+async function takeBack({ id, time, work }) {
+  const forget = () => decisionsMade.set(decisionsMade.all().filter((each) => each.time !== time));
+  try {
+    await call("undo", { id, time });
+  } catch (error) {
+    if (error.isStale) {
+      forget();
+      await open(id);
+    }
+    throw new Error(`Not undone. ${error.message}`);
+  }
+  forget();
+  if (list.query.view === "queue" && !list.rows.some((row) => row.id === id)) await list.load();
+  await open(id, work);
+  tell("Decision taken back.");
 }
 
 async function undo() {
-  const step = steps.at(-1);
-  if (!step) return tell("Nothing to undo.");
-  const target = overview.items[step.position];
-  if (step.decided) {
-    await call("DELETE", `/decisions/${encodeURIComponent(target.id)}`);
-    target.verdict = null;
-  } else {
-    drafts.set(target.id, step.turns);
+  if (chat.draft?.undo()) {
+    chat.close();
+    return tell("Change taken back.");
   }
-  steps.pop();
-  await open(step.position);
-  point(step.cursor ?? 0);
-  tell(step.decided ? "Decision taken back." : "Change taken back.");
+  const last = decisionsMade.all().at(-1);
+  return last ? takeBack(last) : tell("Nothing to undo.");
 }
 
-function nextDoubt() {
-  const doubts = turns.flatMap((turn, index) => (turn.labels.some(inDoubt) ? [index] : []));
-  point(doubts.find((index) => index > cursor) ?? doubts[0] ?? cursor);
+async function hide(value) {
+  chat.close();
+  if (!confirm(`Replace “${value}” in every dialogue, from the next build on?`)) return;
+  const { dialogues, decisions } = await call("hide", value);
+  await open(chat.draft.shown.id);
+  const stored = decisions ? ` It is also in ${counted(decisions, "file")} under reviews/: remove it there before you commit.` : "";
+  tell(`It is on the deny list. The next build replaces it in ${counted(dialogues, "dialogue")}.${stored}`, decisions > 0);
 }
 
-const KEYS = {
-  a: () => decide("accept"),
-  r: () => decide("reject"),
-  u: undo,
-  d: nextDoubt,
-  e: editText,
-  l: () => editLabels(cursor),
-  s: () => changeTurn(cursor, swapped(turns[cursor])),
-  S: () => change(swapped),
-  ArrowUp: () => point(cursor - 1),
-  ArrowDown: () => point(cursor + 1),
-  ArrowLeft: () => open(position - 1),
-  ArrowRight: () => open(position + 1),
+async function showLineage() {
+  $("lineage").querySelector("pre").textContent = await call("lineage", chat.draft.shown.dialogue.id);
+  $("lineage").showModal();
+}
+
+const deciding = (verdict) => guarded(() => decide(verdict));
+const stepping = (step) => reporting(async () => isBusy || open(await list.neighbour(step)));
+const BUTTONS = {
+  accept: deciding("accept"),
+  reject: deciding("reject"),
+  restore: deciding("restore"),
+  undo: guarded(undo),
+  previous: stepping(-1),
+  next: stepping(1),
+  swap: () => isBusy || chat.swap(),
+  discard: () => isBusy || chat.change(chat.draft.base, {}),
+  trace: reporting(showLineage),
 };
 
-act(async () => {
-  overview = await call("GET", "/queue");
-  if (!overview.items.length) {
-    $("reason").textContent = "Nothing to review";
-    $("verdicts").hidden = $("progress").hidden = true;
-    return;
+// No key decides by itself, so nothing that is typed in the wrong place can.
+const press = (id) => () => $(id).hidden || $(id).click();
+const CHORDS = { Enter: press("accept"), Backspace: press("reject"), z: press("undo") };
+const KEYS = {
+  ArrowLeft: press("previous"),
+  ArrowRight: press("next"),
+  ArrowUp: () => chat.point(chat.cursor - 1),
+  ArrowDown: () => chat.point(chat.cursor + 1),
+  Enter: () => chat.editText(chat.cursor),
+  d: () => chat.nextDoubt(),
+  l: () => chat.editLabels(chat.cursor),
+  x: () => chat.swap(chat.cursor),
+  X: press("swap"),
+  "/": () => $("search").select(),
+};
+
+function actionFor(event) {
+  const { key, target } = event;
+  const inField = target.matches("input, select, textarea");
+  if (event.isComposing || event.altKey || $("lineage").open || !chat.draft) return null;
+  if (event.ctrlKey || event.metaKey) {
+    const isAllowed = !inField || (key === "Enter" && target.closest(".editor"));
+    return isAllowed && !event.repeat && !event.shiftKey && CHORDS[key];
   }
-  $("chat").lang = overview.language;
-  for (const [layer, { names }] of Object.entries(overview.layers)) {
-    document.body.append(element("datalist", { id: `names-${layer}` }, ...names.map((name) => new Option(name))));
-  }
-  for (const [id, key] of [["accept", "a"], ["reject", "r"], ["undo", "u"]]) $(id).onclick = () => act(KEYS[key]);
+  if (key === "Escape") return chat.editor ? () => chat.close(true) : () => $("sheet").focus();
+  if (inField || target.closest(".editor") || (key === "Enter" && target.matches("a, button"))) return null;
+  if (!KEYS[key] && /^\S$/u.test(key)) $("search").select(); // an id or a phrase, typed anywhere
+  return KEYS[key];
+}
+
+async function followAddress() {
+  const id = (await list.readAddress()) ?? (list.rows.find((row) => row.open) ?? list.rows[0])?.id;
+  if (!id) $("note").textContent = "Nothing waits for review. Search, or choose “All dialogues”, to look through the corpus.";
+  await open(id);
+}
+
+reporting(async () => {
+  const overview = await call("overview");
+  Object.assign(schema, { layers: overview.layers, doubt: overview.doubt });
+  useWorkspace(overview.workspace);
+  $("chat").lang = $("list").lang = overview.language;
+  list = new List(overview.facets, open);
+  for (const [id, action] of Object.entries(BUTTONS)) $(id).onclick = action;
   document.onkeydown = (event) => {
-    const action = KEYS[event.key.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key];
-    if (!action || event.target.closest("form, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = actionFor(event);
+    if (!action) return;
     event.preventDefault();
-    // A held key must not accept dialogues that nobody has read.
-    if (!event.repeat || event.key.startsWith("Arrow")) act(action);
+    if (!isBusy) action();
   };
-  await open(Math.max(0, overview.items.findIndex((each) => !each.verdict)));
-});
+  // Another tab may have stored its own draft of this dialogue since.
+  window.onpagehide = () => chat.draft?.isUnsaved && chat.draft.store();
+  window.onhashchange = reporting(followAddress);
+  window.onerror = (message) => tell(message, true);
+  await followAddress();
+})();

@@ -1,0 +1,103 @@
+// What can be done to a dialogue. It is a list of parts: first the dialogue itself, which has labels
+// and no speaker, and then its turns. Each function here returns new parts and changes none.
+import { hasSpan, spanMover } from "./spans.js";
+
+// The layers that can be edited, as the server declares them, and the confidence that means doubt.
+export const schema = { layers: {}, doubt: 0 };
+
+export const layerOf = (label) => (Object.hasOwn(schema.layers, label.layer) ? schema.layers[label.layer] : undefined);
+export const isBlank = (label) => !label.name && !label.value;
+export const isSurrogate = (label) => label.layer === "surrogate";
+export const isState = (label) => layerOf(label)?.slot_values;
+export const inDoubt = (label) => label.confidence < schema.doubt;
+export const fact = (label) => JSON.stringify([label.layer, label.name ?? "", label.value ?? "", label.group ?? "", label.start ?? null]);
+export const namesFor = (layer, speaker) => layer.names_by_speaker[speaker] ?? layer.names;
+export const reviewed = (label) => ({ ...label, origin: "reviewed", confidence: undefined });
+
+export function applies(layer, speaker) {
+  return speaker ? layer.level !== "dialogue" && ["any", speaker].includes(layer.speaker) : layer.level !== "turn";
+}
+
+export const layersFor = (speaker) => Object.entries(schema.layers).filter(([, layer]) => applies(layer, speaker));
+
+// After a swap, the other side's labels are neither shown nor saved. Swapping back brings them back.
+export const ownLabels = (part) => part.labels.filter((label) => layerOf(label) && applies(layerOf(label), part.speaker));
+
+export function partsOf({ labels, turns }) {
+  return [{ speaker: null, text: "", labels }, ...turns].map((part) => ({
+    ...part,
+    labels: (part.labels ?? []).filter((label) => layerOf(label) || (isSurrogate(label) && hasSpan(label))),
+  }));
+}
+
+export function isSame(one, other) {
+  const content = (part) => JSON.stringify([part.speaker, part.text, ownLabels(part).filter((l) => !isBlank(l)).map(fact).sort()]);
+  return Boolean(one && other) && content(one) === content(other);
+}
+
+export const swapped = (part) => ({ ...part, speaker: { user: "system", system: "user" }[part.speaker] ?? null });
+
+// A corrected state carries on through the later turns that only repeated the wrong one.
+export function withLabels(parts, index, labels) {
+  const slot = (all, { layer, name }) => all.filter((l) => l.layer === layer && l.name === name);
+  const same = (a, b) => a.map(fact).join() === b.map(fact).join();
+  const tidy = (all) => all.filter((l) => !isBlank(l) || !all.some((other) => other.layer === l.layer && !isBlank(other)));
+  const old = parts[index].labels;
+  const slots = new Map([...old, ...labels].filter((l) => isState(l) && l.name).map((l) => [`${l.layer} ${l.name}`, l]));
+  let carried = [...slots.values()].filter((each) => !same(slot(old, each), slot(labels, each)));
+  return parts.map((part, i) => {
+    if (i === index) return { ...part, labels: tidy(labels) };
+    if (i < index || !carried.length || !ownLabels(part).some(isState)) return part;
+    carried = carried.filter((each) => same(slot(part.labels, each), slot(old, each)));
+    const rest = part.labels.filter((l) => !slot(carried, l).length);
+    return { ...part, labels: tidy([...rest, ...carried.flatMap((each) => slot(labels, each))]) };
+  });
+}
+
+// A word, its span and the labels that quote it are mended together.
+export function withText(parts, index, text) {
+  const part = parts[index];
+  const move = spanMover(part.text, text);
+  const mended = new Map();
+  const moved = part.labels.flatMap((label) => {
+    if (!hasSpan(label)) return [label];
+    const span = move(label);
+    if (span.value === label.value) return [{ ...label, ...span }];
+    if (!span.value) return layerOf(label) && layerOf(label).form !== "span" ? [{ ...label, start: undefined, end: undefined }] : [];
+    mended.set(label.value, span.value);
+    return isSurrogate(label) ? [] : [reviewed({ ...label, ...span })];
+  });
+  const quotesOld = (label) => !hasSpan(label) && mended.has(label.value) && !text.includes(label.value);
+  const labels = moved.map((label) => (quotesOld(label) ? reviewed({ ...label, value: mended.get(label.value) }) : label));
+  return withLabels(parts.with(index, { ...part, text }), index, labels);
+}
+
+// The groups that a layer's label can join, each by its first mention.
+export function groupsIn(parts) {
+  const grouped = parts.flatMap(ownLabels).filter((label) => label.group);
+  return new Map([...Map.groupBy(grouped, (label) => label.group)].map(([group, [first]]) => [group, first.value ?? group]));
+}
+
+export function newGroup(parts) {
+  const taken = groupsIn(parts);
+  let number = taken.size + 1;
+  while (taken.has(`ent-${number}`)) number++;
+  return `ent-${number}`;
+}
+
+// Selected words become a span, in place of those of its layer that they overlap. Where the turn has
+// the state that the layer's mentions go with, the state takes the value too.
+export function withSpan(parts, index, span) {
+  const part = parts[index];
+  const layer = layerOf(span);
+  const overlapped = part.labels.filter((l) => l.layer === span.layer && l.start < span.end && l.end > span.start);
+  const namesake = parts.flatMap(ownLabels).find((l) => l.layer === span.layer && l.value === span.value);
+  const group = layer.groups === "none" ? undefined : (overlapped[0] ?? namesake)?.group;
+  const labels = part.labels.filter((l) => !overlapped.includes(l)).concat(reviewed({ ...span, group }));
+  const state = { layer: layer.learnt_from, name: span.name, value: span.value };
+  const names = layerOf(state)?.names ?? [];
+  const follows = span.name && isState(state) && ownLabels(part).some((l) => l.layer === state.layer);
+  if (!follows || (names.length && !names.includes(span.name))) return withLabels(parts, index, labels);
+  const isReplaced = (l) => l.layer === state.layer && (l.name === span.name || overlapped.some((x) => x.name === l.name && x.value === l.value));
+  return withLabels(parts, index, [...labels.filter((l) => !isReplaced(l)), reviewed(state)]);
+}
