@@ -17,6 +17,7 @@ from turnmill.corpus.arrow import read_parquet, to_parquet
 from turnmill.corpus.shards import Shard
 from turnmill.identity import stored
 from turnmill.identity.upgrade import former_corpus
+from turnmill.review.decisions import RESTORED, load_decisions
 from turnmill.runner.cache import Entry
 from turnmill.runner.job import Job, shard_of
 from turnmill.tasks.relating import read_relatives, search_all
@@ -52,7 +53,8 @@ def _clean(job: Job, shards: list[Shard], history: History) -> History:
     names = pa.concat_tables(read_parquet(each.folder / "names") for each in surveys)
     related = read_relatives(job, names["id"])
     prefixes, near = search_all(job, surveys, len(names), prefixes=related is None)
-    planner = Planner([each["facts"] for each in signatures], names, near, history, settings)
+    restored = list(load_decisions(job.workspace.root / RESTORED).by_id)
+    planner = Planner([x["facts"] for x in signatures], names, near, history, settings, restored)
     copies = _copies(job, shards, surveys, planner)
     related = links(planner.facts, near, prefixes) if related is None else related
     plans, history = planner.plans(copies, related, steps.scripts_to_cap(signatures, settings))

@@ -37,7 +37,7 @@ def _dependency(path: Path, root: Path) -> str:
 def _extra_files(stage: Stage, workspace: Workspace) -> list[str]:
     values = [attrgetter(setting)(workspace.params) for setting in stage.extra_files]
     names = [name for each in values for name in (each if isinstance(each, tuple) else [each])]
-    paths = dict.fromkeys(workspace.root / name for name in names if name)
+    paths = dict.fromkeys(workspace.root / name for name in (*names, *stage.optional_files) if name)
     # A model's name on the hub is no file.
     return [_dependency(path, workspace.root) for path in paths if path.exists()]
 

@@ -27,6 +27,7 @@ STAGES = (
         "Normalize, drop unusable and duplicate dialogues, and assign splits",
         after=("anonymize",),
         params=("clean",),
+        optional_files=("reviews/restored",),
         outputs=("data/splits",),
     ),
     Stage("prune", "Remove redundant turns", after=("clean",), params=("prune",), edits=True),

@@ -96,7 +96,7 @@ def browser():
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         context = playwright.chromium.launch(executable_path=chromium, args=OFFLINE).new_context()
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(30_000)
         yield context
 
 

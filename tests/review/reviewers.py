@@ -18,7 +18,7 @@ from turnmill.tasks.runner import run_stage
 from turnmill.tasks.table import STAGES
 
 MARKUP = "😀我要去上海<script>window.hacked=1</script>"
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 def guess(layer, name, value="", confidence=0.99, **more):

@@ -1,8 +1,16 @@
 """Finding any dialogue in a real browser, kept or not."""
 
+import yaml
 from playwright.sync_api import expect
 
-from tests.review.reviewers import decide, rebuilt
+from tests.review.reviewers import Server, decide, rebuilt, screened
+from tests.workspaces import make_workspace, plant, talk
+from turnmill.corpus.records import Origin
+from turnmill.corpus.shards import stream
+from turnmill.privacy.anonymizer import anonymizer_of
+from turnmill.tasks.pipeline import sync_pipeline
+from turnmill.tasks.runner import run_stage
+from turnmill.workspace import Workspace
 
 
 def filter_by(tab, facet, value):
@@ -37,7 +45,7 @@ def test_any_dialogue_is_found_and_has_an_address(server, visit):
 def test_an_earlier_rejection_is_found_and_restored(workspace, session, server, visit):
     decide(session, "a1e5d", "reject")
     decide(session, "misheard")
-    assert "a1e5d" not in rebuilt(workspace)
+    plant(workspace, "annotate", rebuilt(workspace).values())
     tab = visit(server)
     filter_by(tab, "decision", "any")
     tab.lists("misheard", "a1e5d")
@@ -49,3 +57,58 @@ def test_an_earlier_rejection_is_found_and_restored(workspace, session, server, 
     expect(tab.turn(2)).to_contain_text("My Luggage")
     tab.saves("a1e5d")
     assert "a1e5d" in rebuilt(workspace)
+
+
+def test_what_clean_left_out_shows_its_reason_and_lineage_and_can_be_restored(tmp_path, visit):
+    workspace = make_workspace(tmp_path)
+    bill = "您好", "我想查一下上个月的话费", "上个月是五十八元", "好的"
+    calls = {"bill": bill, "again": bill, "silent": ("您好，请讲",)}
+    origins = (Origin("calls.csv", row) for row in (1, 2, 3))
+    plant(
+        workspace, "anonymize", [talk(*x, id=id, origin=next(origins)) for id, x in calls.items()]
+    )
+
+    def build():
+        run_stage(workspace, "clean")
+        screened(workspace, list(stream(workspace.shards("clean"))))
+        return {each.id: bool(each.split) for each in stream(workspace.shards("screen"))}
+
+    assert build() == {"bill": True}
+    with Server(workspace) as server:
+        tab = visit(server, "#view=rejected")
+        tab.lists("again", "silent")
+        expect(tab["#detail"]).to_have_text("of bill")
+        expect(tab["#verdicts button:visible"]).to_have_count(0)
+        tab.click("Lineage")
+        expect(tab["#lineage"]).to_contain_text("calls.csv, row 2")
+        tab.click("Close")
+        tab.click("Next dialogue")
+        expect(tab["#reason"]).to_have_text("one sided")
+        tab.saves("silent", "Restore")
+        assert build() == {"bill": True, "silent": True}
+        sync_pipeline(workspace)
+        stages = yaml.safe_load((tmp_path / "dvc.yaml").read_text())["stages"]
+        assert "reviews/restored" in stages["clean"]["deps"]
+        tab.click("Undo")
+        tab.says("Decision taken back")
+    assert build() == {"bill": True}
+
+
+def test_words_marked_as_personal_are_replaced_and_stay_out_of_git(workspace, server, visit):
+    (workspace.root / "params.yaml").write_text("anonymize:\n  # Mine\n  deny_file: null\n")
+    tab = visit(server, "#id=a1e5d")
+    tab.page.on("dialog", lambda dialog: dialog.accept())
+    tab.select(2, "Zorblax")
+    tab.click("Personal data: hide it everywhere")
+    tab.says("replaces it in 1 dialogue")
+    tab.saves("a1e5d")
+
+    assert not (workspace.private / "cache").exists()
+    assert "# Mine" in (workspace.root / "params.yaml").read_text()
+    stored = [
+        each for each in workspace.root.rglob("*") if each.suffix in (".json", ".yaml", ".txt")
+    ]
+    holders = [each for each in stored if "Zorblax" in each.read_text()]
+    assert holders == [workspace.private / "deny.txt"]
+    [other] = anonymizer_of(Workspace(workspace.root)).anonymize([talk("Hi", "Ask Zorblax")])
+    assert "Zorblax" not in other.dialogue.turns[1].text

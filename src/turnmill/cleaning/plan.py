@@ -99,8 +99,12 @@ class Planner:
         near: np.ndarray,
         history: History,
         settings: CleanSettings,
+        restored: Sequence[str] = (),
     ) -> None:
-        """`facts` are by shard, and `names` has each dialogue's `id` and source `file`."""
+        """`facts` are by shard, and `names` has each dialogue's `id` and source `file`.
+
+        Those that a reviewer has `restored` are dropped only if another has the very same words.
+        """
         self.bounds = np.cumsum([0, *map(len, facts)])
         self.facts, self.history, self.settings = np.concatenate(facts), history, settings
         self.rows = np.arange(len(self.facts))
@@ -110,6 +114,9 @@ class Planner:
         if self.renamed:
             chosen = pa.array(np.isin(self.rows, list(self.renamed)))
             self.ids = pc.replace_with_mask(self.ids, chosen, pa.array(self.renamed.values()))
+        is_restored = pc.is_in(self.ids, pa.array(restored, pa.string()))
+        self.restored = self.rows[is_restored.to_numpy(zero_copy_only=False)]
+        self.facts["fault"][self.restored] = 0
         self.recalled = history.recall(self.ids, settings)
         # What was kept before stays before its copies, wherever its file has moved.
         self.by_seniority = np.argsort(~self.recalled.kept, kind="stable")
@@ -187,8 +194,12 @@ class Planner:
     ) -> tuple[Iterator[Plan], History]:
         """A plan for each shard, given those of the `suspects` that are copies, and links."""
         keepers = self._keepers(self._leaders(copies))
+        for row in self.restored.tolist():
+            twins = (self.same_words == self.same_words[row]) & (keepers == self.rows)
+            keepers[row] = keepers[row] if twins.any() else row
         usable, is_own = self.facts["fault"] == 0, keepers == self.rows
         splits, capped = self._splits(is_own, related), self._capped(usable & is_own, scripts)
+        capped[self.restored] = False
         columns = [
             self.ids,
             pa.array(SPLITS).take(splits),

@@ -14,6 +14,8 @@ class Stage(NamedTuple):
     """The sections of `params.yaml` that it reads."""
     files: tuple[str, ...] = ()
     """The files and folders of the workspace that it reads."""
+    optional_files: tuple[str, ...] = ()
+    """Those that it reads if they are there."""
     extra_files: tuple[str, ...] = ()
     """Settings, such as `train.backbone`, that may name further files for it to read."""
     outputs: tuple[str, ...] = ()

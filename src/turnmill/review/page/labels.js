@@ -1,6 +1,6 @@
 // What can be done to a dialogue. It is a list of parts: first the dialogue itself, which has labels
 // and no speaker, and then its turns. Each function here returns new parts and changes none.
-import { hasSpan, spanMover } from "./spans.js";
+import { findSpan, hasSpan, spanMover } from "./spans.js";
 
 // The layers that can be edited, as the server declares them, and the confidence that means doubt.
 export const schema = { layers: {}, doubt: 0 };
@@ -60,7 +60,7 @@ export function withText(parts, index, text) {
   const move = spanMover(part.text, text);
   const mended = new Map();
   const moved = part.labels.flatMap((label) => {
-    if (!hasSpan(label)) return [label];
+    if (!hasSpan(label)) return [layerOf(label).form === "span" ? { ...label, ...findSpan(label.value, text) } : label];
     const span = move(label);
     if (span.value === label.value) return [{ ...label, ...span }];
     if (!span.value) return layerOf(label) && layerOf(label).form !== "span" ? [{ ...label, start: undefined, end: undefined }] : [];

@@ -30,12 +30,18 @@ function align(a, b) {
   return places;
 }
 
-// For each character of the old text, where it is in the new one, or -1.
+// For each character of the old text, where it is in the new one, or -1. Spaces are all alike, so
+// they say nothing, and get no place.
 function characterPlaces(before, after) {
-  const [a, b] = [tokens(before), tokens(after)];
-  const starts = [0];
-  for (const token of b) starts.push(starts.at(-1) + length(token));
-  return align(a, b).flatMap((place, i) => [...a[i]].map((_, offset) => (place < 0 ? -1 : starts[place] + offset)));
+  const [a, b] = [before, after].map((text) => {
+    let end = 0;
+    return tokens(text).map((token) => ({ token, start: (end += length(token)) - length(token) })).filter(({ token }) => token.trim());
+  });
+  const places = new Array(length(before)).fill(undefined);
+  align(...[a, b].map((all) => all.map(({ token }) => token))).forEach((place, i) => {
+    [...a[i].token].forEach((_, offset) => (places[a[i].start + offset] = place < 0 ? -1 : b[place].start + offset));
+  });
+  return places;
 }
 
 // Where the value stands in the text. Of several places, the one nearest to `near`.
@@ -51,13 +57,13 @@ export function findSpan(value, text, near = 0) {
 export function spanMover(before, after) {
   const places = characterPlaces(before, after);
   return ({ start, end, value }) => {
-    const own = places.slice(start, end);
-    const isWhole = !own.includes(-1);
+    const own = places.slice(start, end).filter((x) => x !== undefined);
+    const isWhole = own.length > 0 && !own.includes(-1);
     const from = isWhole ? own[0] : (places.slice(0, start).findLast((x) => x >= 0) ?? -1) + 1;
     const to = isWhole ? own.at(-1) + 1 : (places.slice(end).find((x) => x >= 0) ?? length(after));
     const typed = slice(after, from, to);
     // The words may only have moved, as when two cities change places.
-    const moved = !isWhole && after.split(value).length === before.split(value).length;
+    const moved = !isWhole && !typed.includes(value) && after.split(value).length === before.split(value).length;
     if (moved) return { ...findSpan(value, after, from), value };
     const first = from + length(typed) - length(typed.trimStart());
     return { start: first, end: first + length(typed.trim()), value: typed.trim() };
