@@ -210,7 +210,7 @@ review:
   confidence: 0.5
   # Dialogues drawn at random, to see what the other queues miss.
   audit: 20
-  # The most dialogues of each queue that one session loads.
+  # The most dialogues of each queue that are listed at a time.
   limit: 500
 
 run:
