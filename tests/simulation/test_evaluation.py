@@ -11,7 +11,7 @@ from turnmill.simulation.dictation.evaluation import score_offline, score_online
 from turnmill.simulation.dictation.policy import rule_system
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import simulate
-from turnmill.simulation.dictation.user import Reply
+from turnmill.simulation.dictation.user import SystemAction
 
 DEFAULTS = SubslotSettings()
 
@@ -44,7 +44,7 @@ def test_the_rule_system_collects_from_the_simulated_user(kind):
 @pytest.mark.parametrize("action", ["bye", "explicit_confirm", "compare", "ask_char", "nonsense"])
 @pytest.mark.parametrize("state", ["", "1", "一二三四五六七八"])
 def test_a_system_that_understands_nothing_fails(kind, action, state):
-    scores = score_online(kind, lambda *_: Reply(action, state), range(5), DEFAULTS)
+    scores = score_online(kind, lambda *_: SystemAction(action, state), range(5), DEFAULTS)
     assert scores == {"dialogue_success": 0, "average_turns": 0}
 
 

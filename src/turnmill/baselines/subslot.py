@@ -165,7 +165,7 @@ def _play(kind: str, seed: int, style: Style | None) -> Steps[tuple[bool, int]]:
                 context.append(Field("user", turns[-1].text))
                 state = yield from _track(context)
             action, text = yield from _answer(context, style)
-            reply = user.Reply(action or "", state, text)
+            reply = user.SystemAction(action or "", state, text)
         try:
             turns = moves.send(reply)
         except StopIteration as stop:

@@ -82,7 +82,7 @@ def carried_over(
     """The accepted turns with today's surrogates, or None if more than those has changed."""
     if len(accepted) != len(now):
         return None
-    judged, turns, values = [], [], {}
+    judged, turns, values = [], [], dict[str, str]()
     for read, new in zip(accepted, now, strict=True):
         old = _with_breaks(read, new)
         if (changes := _hidden(old, new)) is not None:

@@ -112,8 +112,9 @@ def _shortening(
         turn = _one_wording(first.turn, last.turn)
         return Shortening("repetition", turn, turn.text, (middle.turn,))
     if is_echo(first, middle, last, context):
-        answered = _rehome(last.turn, first.turn, first.turn)
-        return answered and Shortening("echo", answered, first.latest, (middle.turn, last.turn))
+        if not (answered := _rehome(last.turn, first.turn, first.turn)):
+            return None
+        return Shortening("echo", answered, first.latest, (middle.turn, last.turn))
     if is_interjection(first, middle, last, context):
         turn = merge_turns([first.turn, last.turn], _separator)
         return Shortening("interjection", turn, last.text, (middle.turn,))

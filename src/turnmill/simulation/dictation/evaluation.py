@@ -13,12 +13,12 @@ from turnmill.language.zh.knowledge import Files
 from turnmill.simulation.dictation.policy import rule_system
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import MOST_TURNS, simulate_all
-from turnmill.simulation.dictation.user import Reply, User
+from turnmill.simulation.dictation.user import SystemAction, User
 from turnmill.subslot.tracker import Tracker
 
 Predictor = Callable[[Dialogue], list[str]]
 """From a dialogue without labels to the value so far after each user turn."""
-System = Callable[[str, Sequence[Turn]], Reply]
+System = Callable[[str, Sequence[Turn]], SystemAction]
 """From the kind of value and the turns so far to the next system turn."""
 
 
@@ -73,7 +73,7 @@ def score_offline(dialogues: Iterable[Dialogue], predict: Predictor) -> dict[str
 
 def game(
     kind: str, seed: int, settings: SubslotSettings
-) -> Generator[Sequence[Turn], Reply, tuple[bool, int]]:
+) -> Generator[Sequence[Turn], SystemAction, tuple[bool, int]]:
     """Yield the turns so far, be sent the system's reply, and return the success and the length."""
     user = User(kind, Random(f"online-{kind}-{seed}"), settings)
     turns: tuple[Turn, ...] = ()

@@ -9,7 +9,7 @@ from turnmill.personal.values import has_shape
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import system_phrase
 from turnmill.simulation.dictation.speech import Voice
-from turnmill.simulation.dictation.user import Reply
+from turnmill.simulation.dictation.user import SystemAction
 from turnmill.subslot.cues import stance
 from turnmill.subslot.tracker import Tracker
 
@@ -41,14 +41,14 @@ def _action(kind: str, state: str, before: str, turns: Sequence[Turn]) -> str:
     return "explicit_confirm" if is_whole else "implicit_confirm"
 
 
-def rule_system(kind: str, turns: Sequence[Turn], files: Files = ()) -> Reply:
+def rule_system(kind: str, turns: Sequence[Turn], files: Files = ()) -> SystemAction:
     """Read back what is new, ask to confirm a value that looks whole, and end once it is agreed."""
     tracker, before = Tracker(files), ""
     for turn in turns:
         before = tracker.value(kind) if turn.speaker == "user" else before
         tracker.hear(turn)
     state = tracker.value(kind)
-    reply = Reply(_action(kind, state, before, turns), state)
+    reply = SystemAction(_action(kind, state, before, turns), state)
     voice = Voice(kind, Random(len(turns)), _SETTINGS)
     text = voice.turn("system", reply.action, state, system_phrase(reply, voice)).text
     return reply._replace(text=text)

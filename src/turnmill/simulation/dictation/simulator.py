@@ -7,7 +7,7 @@ from turnmill.corpus.records import Dialogue, Label, Origin, Turn, notes
 from turnmill.simulation.dictation.automata import automata, draw
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.speech import Phrase, Voice
-from turnmill.simulation.dictation.user import Reply, User
+from turnmill.simulation.dictation.user import SystemAction, User
 
 # The sizes of the SSD data set.
 PAPER_SIZES = {"phone": 11_000, "id": 8_000, "name": 15_000, "plate": 6_000}
@@ -21,7 +21,7 @@ _WITH_A_STATE = frozenset(
 )
 
 
-def system_phrase(reply: Reply, voice: Voice, fresh: int = 0) -> Phrase:
+def system_phrase(reply: SystemAction, voice: Voice, fresh: int = 0) -> Phrase:
     """The words for a system action. `fresh` is how many symbols the user has just added."""
     action, state, at = reply.action, reply.state, reply.position
     if action == "compare":
@@ -64,13 +64,13 @@ class _System:
             allowed.discard("ack")
         return allowed
 
-    def reply(self, answered: str) -> Reply:
+    def reply(self, answered: str) -> SystemAction:
         user, state, rng = self._user, self._user.state, self._voice.rng
         unchecked = [at for at in range(len(state)) if at not in self._checked]
         # Having asked for a new start, the agent waits for it.
         self._restarting &= answered != "restart"
         if self._restarting and answered != "ask_state":
-            return Reply("ask_restart", state)
+            return SystemAction("ask_restart", state)
         otherwise = "explicit_confirm" if state else "request"
         action = draw(self._rows[answered], self._allowed(unchecked), otherwise, rng)
         self._restarting = action == "ask_restart"
@@ -81,24 +81,24 @@ class _System:
             at = rng.choice(wrong if wrong and len(state) == user.told else unchecked)
             self._checked.add(at)
             if len(state) == user.told:
-                return Reply(action, state, position=at)
+                return SystemAction(action, state, position=at)
             action = "explicit_confirm"
-        return Reply(action, state)
+        return SystemAction(action, state)
 
-    def _compare(self, at: int) -> Reply:
+    def _compare(self, at: int) -> SystemAction:
         """Offer what was heard and what it might have been, one of which is right."""
         state, meant, voice = self._user.state, self._user.goal[: self._user.told], self._voice
         other = meant
         if state == meant:
             other = state[:at] + voice.confused(state[at]) + state[at + 1 :]
         if other == state:
-            return Reply("explicit_confirm", state)
+            return SystemAction("explicit_confirm", state)
         differing = [
             n for n, pair in enumerate(zip(state, other, strict=False)) if len(set(pair)) > 1
         ]
         by_symbol = voice.kind == "plate" and len(differing) == 1 and len(state) == len(other)
         options = (state, other) if voice.rng.random() < 0.5 else (other, state)
-        return Reply(
+        return SystemAction(
             "compare", state, position=differing[0] if by_symbol else None, options=options
         )
 
@@ -107,7 +107,7 @@ def _converse(user: User) -> list[Turn]:
     """A dialogue up to the goodbye."""
     system, voice = _System(user), user.voice
     turns: list[Turn] = []
-    reply, fresh = Reply("request", ""), 0
+    reply, fresh = SystemAction("request", ""), 0
     while reply.action != "bye" and len(turns) < MOST_TURNS - 2:
         turns.append(
             voice.turn("system", reply.action, reply.state, system_phrase(reply, voice, fresh))

@@ -41,7 +41,7 @@ CHOSEN_BY_ORDER_RATE = 0.5
 MOST_CORRECTIONS = 3
 
 
-class Reply(NamedTuple):
+class SystemAction(NamedTuple):
     """A system turn, as the user understands it."""
 
     action: str
@@ -92,7 +92,7 @@ class User:
         self._last_piece = ""
         self._objects = False
 
-    def answer(self, reply: Reply) -> Turn:
+    def answer(self, reply: SystemAction) -> Turn:
         self.state, meant = reply.state, self.goal[: self.told]
         asked = reply.action if reply.action in self._rows else "ack"
         at = reply.position if (reply.position or 0) < min(len(meant), len(reply.state)) else None
@@ -106,7 +106,9 @@ class User:
         phrases = self._perform(action, asked, reply, at)
         return self.voice.turn("user", action, self.state, *phrases)
 
-    def _choices(self, asked: str, reply: Reply, at: int | None) -> tuple[frozenset[str], str]:
+    def _choices(
+        self, asked: str, reply: SystemAction, at: int | None
+    ) -> tuple[frozenset[str], str]:
         """The actions that make sense now, and the one to take if the table offers none of them."""
         if asked == "ask_restart":
             return frozenset(
@@ -133,7 +135,9 @@ class User:
             len(held) < 2 or Levenshtein.distance(held, self.goal[: self.told]) > MOST_CORRECTIONS
         )
 
-    def _perform(self, action: str, asked: str, reply: Reply, at: int | None) -> list[Phrase]:
+    def _perform(
+        self, action: str, asked: str, reply: SystemAction, at: int | None
+    ) -> list[Phrase]:
         if action == "restart":
             self.told, self.state, self._objects = 0, "", False
             self.cuts = self.cuts[-1:] if self._kind == "name" else self.cuts
@@ -227,7 +231,7 @@ class User:
         phrase, self.state = correction(self.state, meant, self.voice)
         return phrase
 
-    def _choose(self, reply: Reply) -> Phrase:
+    def _choose(self, reply: SystemAction) -> Phrase:
         meant = self.goal[: self.told]
         self.state = meant if meant in reply.options else reply.state
         if self._rng.random() < CHOSEN_BY_ORDER_RATE:
