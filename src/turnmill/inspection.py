@@ -142,8 +142,7 @@ def _setting(purpose: str, settings: dict[str, object]) -> Iterator[str]:
 
 def _advice(found: Survey, source: Source, private: Anonymizer) -> Iterator[str]:
     if found.error and (guessed := guess_settings(found)):
-        words = [*guessed["columns"].values(), *guessed.get("roles", ())]
-        shown = _concealed(words, private)
+        shown = _concealed([*guessed["columns"].values(), *guessed.get("roles", ())], private)
         settings: dict[str, object] = {
             "columns": {k: shown[v] for k, v in guessed["columns"].items()}
         }

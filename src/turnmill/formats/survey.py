@@ -178,9 +178,9 @@ def guess_settings(found: Survey) -> dict[str, Any]:
         "id": lambda: _guess_id(free),
     }
     for kind, guess in guesses.items():
-        if kind not in named and (name := guess()):
-            guessed[kind] = named[kind] = name
-            del free[name]
+        if kind not in named and (best := guess()):
+            guessed[kind] = named[kind] = best
+            del free[best]
     if not {"text", "speaker"} <= named.keys() or not guessed:
         return {}
     roles = (

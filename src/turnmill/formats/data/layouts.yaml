@@ -10,7 +10,10 @@ zendesk:
   match: comments[0].author_id
   turns: comments
   id: id || ticket.id || ticket_id
-  opening: "{body: description, author_id: requester_id || requester.id}"
+  # The description is the first comment, which some exports leave out.
+  opening: >-
+    !same(comments[0].author_id, requester_id, requester.id)
+    && {body: description, author_id: requester_id || requester.id}
   speaker: author_id
   name: author.name || find(call.users, 'id', author_id).name
   role: &zendesk_role >-

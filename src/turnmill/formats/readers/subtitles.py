@@ -34,7 +34,7 @@ def _cues(lines: Iterable[str]) -> Iterator[list[str]]:
 
 def _read_cue(cue: list[str]) -> list[Line]:
     """A voice's name is a label whatever it holds, and gets a mark in `time` that says so."""
-    lines = []
+    lines: list[Line] = []
     for place, part in enumerate(parts := _VOICE.split("\n".join(cue))):
         if place % 2 == 0:
             texts = (each.strip("- ") for each in html.unescape(_MARKUP.sub("", part)).split("\n"))
