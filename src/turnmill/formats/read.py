@@ -29,6 +29,7 @@ from turnmill.formats.corpora.plain import MARKER, Plain
 from turnmill.formats.curation import curate, record_fields
 from turnmill.formats.detect import cut, skipped
 from turnmill.formats.readers.objects import decode
+from turnmill.formats.readers.transcripts import read_chat
 from turnmill.formats.registry import CORPORA, read_record
 from turnmill.formats.roles import from_call
 from turnmill.formats.settings import Source
@@ -118,7 +119,7 @@ def _finish(dialogue: Dialogue, piece: Piece, row: int, key: str = "") -> Dialog
 
 
 def _read_plain(record: Record, piece: Piece) -> Dialogue | None:
-    """The common case, decoded straight into turns. None if the record needs a closer look."""
+    """The common cases, decoded straight into turns. None if the record needs a closer look."""
     options, size = piece.options, len(record.json)
     settled = options.columns or options.roles or options.layout or options.format in CORPORA
     if settled or size > limits.RECORD_BYTES:
@@ -126,7 +127,9 @@ def _read_plain(record: Record, piece: Piece) -> Dialogue | None:
     try:
         plain = _decode_plain(record.json)
     except (ValueError, RecursionError, msgspec.DecodeError):
-        return None
+        if chat := read_chat(record.json, options):
+            limits.check_size(chat.turns)
+        return chat and _finish(chat, piece, record.row, record.key)
     id = "" if plain.id is None else str(plain.id)
     labelled = b'"labels"' in record.json and any(turn.labels for turn in plain.turns)
     if plain.turnmill is not None or not (id or labelled):

@@ -63,9 +63,11 @@ def shape_of(value: object, options: Options) -> Shape | None:
 def _wrapped(value: dict[str, Any], options: Options) -> Listing | None:
     """A vendor's record in a wrapper is for its layout to read, and not for the usual words."""
     listing = find_turns(value, options.columns)
-    if listing and not options.layout and message_layout(value, options):
+    if listing is None or (listing.key == "turns" and len(listing.holders) == 1):
+        return listing
+    if not options.layout and message_layout(value, options):
         return None
-    for each in (*listing.holders[:-1], *listing.turns[:1]) if listing else ():
+    for each in (*listing.holders[:-1], *listing.turns[:1]):
         if isinstance(each, dict) and record_layout(each, options):
             return None
     return listing

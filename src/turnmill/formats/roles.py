@@ -1,7 +1,7 @@
 """From labelled messages to a dialogue: who has which role, and what is no part of it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from operator import itemgetter
@@ -23,22 +23,29 @@ NO_SPEAKERS = (
 
 Voices = dict[str, Voice]
 
+_LATIN_WORD = re.compile("[a-z]{2}")
 _has_courtesy = finder(word_lists("speakers")["courtesies"])
 
 
 @cache
-def _cues() -> list[tuple[int, re.Pattern[str]]]:
-    return [
-        (int(weight) * sign, re.compile("|".join(patterns)))
+def _cues(latin: bool, other: bool) -> list[tuple[int, Callable[[str], object]]]:
+    """Those that a text in these scripts can match."""
+    lists = (
+        (int(weight) * sign, [each for each in patterns if (latin if each.isascii() else other)])
         for role, sign in zip(ROLES, (1, -1), strict=True)
         for weight, patterns in group(word_lists("speakers"), f"cues.{role}").items()
-    ]
+    )
+    return [(weight, re.compile("|".join(own)).search) for weight, own in lists if own]
 
 
 def _leaning(texts: Iterable[str]) -> int:
     """Above zero for a speaker who talks like an agent, below it for one who talks like a user."""
-    lowered = (text.lower() for text in texts)
-    return sum(weight for text in lowered for weight, cue in _cues() if cue.search(text))
+    return sum(
+        weight
+        for text in map(str.lower, texts)
+        for weight, cue in _cues(bool(_LATIN_WORD.search(text)), not text.isascii())
+        if cue(text)
+    )
 
 
 def _leads(leanings: dict[str, int], open_roles: list[Speaker]) -> tuple[dict[str, Speaker], bool]:
@@ -70,6 +77,8 @@ def _cast(
             said[voices[label].key].append(text)
     leanings = {key: _leaning(said[key]) + MARGIN * unknown[key].firm for key in said}
     roles, clear = _leads(leanings, open_roles)
+    if len(roles) == len(unknown):
+        return roles, clear
     speakers = [known.get(label) or voices[label].key for label, _ in segments if label]
     for key in [each for each in unknown if each not in roles]:
         before = [roles.get(a, a) for a, b in pairwise(["", *speakers]) if b == key != a]
@@ -132,9 +141,9 @@ def _is_staff(speaker: Voice) -> bool:
 
 def _software(voices: Voices) -> list[str]:
     """Labels such as `system`, where somebody else is the agent."""
-    labels = [label for label, each in voices.items() if each.word in speaker_words("software")]
-    if not labels or len(voices) < 3:
+    if len(voices) < 3:
         return []
+    labels = [label for label, each in voices.items() if each.word in speaker_words("software")]
     others = [each for label, each in voices.items() if label not in labels and not each.removal]
     people = {each.key for each in others if each.role != "system"}
     unknown = len(people) > 1 and any(each.role is None for each in others)
@@ -219,7 +228,9 @@ def from_call(
     if not trusted:
         if not verbatim and may_hold_more("\0".join(map(itemgetter(1), segments))):
             turns = _trimmed(turns, removed, names)
-        unclear = unclear or _is_swapped(turns)
+        # Roles that were cast from the words cannot contradict them.
+        is_labelled = any(each.role for each in voices.values())
+        unclear = unclear or (is_labelled and _is_swapped(turns))
     all_notes = call.notes
     if unclear or unlabelled or names or removed or all_notes:
         marks = notes(

@@ -22,6 +22,7 @@ SHORTEST_DAY, LONGEST_STAMP = 5, 80
 
 HALF_DAY = f"(?:{either('morning')}|{either('afternoon')})"
 _NUMBER = re.compile(r"-?\d{1,20}(?:[.,]\d{1,20})?s?")
+_PLAIN_NUMBERS = re.compile(r"(?:[0-9]{1,20}+(?:\.[0-9]{1,20})?+(?: |$))++")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]")
 _CLOCK = re.compile(
     rf"T?({HALF_DAY})?\s*(\d{{1,3}})(?::|{either('hour')})(\d\d?)"
@@ -75,6 +76,8 @@ def _number(stamp: str) -> float:
 
 def _since_1970(number: float) -> float | None:
     low, high = EPOCH_SECONDS
+    if number < low:
+        return None
     return next((number / unit for unit in (1, 1e3, 1e6) if low <= number / unit < high), None)
 
 
@@ -137,8 +140,9 @@ def moments(stamps: Sequence[str]) -> list[float] | None:
     """Numbers that sort as the stamps do, or None if some is unclear. Dated ones give seconds."""
     if not stamps or not all(stamps):
         return None
-    if all(map(_NUMBER.fullmatch, stamps)):
-        numbers = list(map(_number, stamps))
+    plain = _PLAIN_NUMBERS.fullmatch(" ".join(stamps)) and " " not in "".join(stamps)
+    if plain or all(map(_NUMBER.fullmatch, stamps)):
+        numbers = list(map(float if plain else _number, stamps))
         if _is_serial(min(numbers)) and _is_serial(max(numbers)):
             return [each * DAY for each in numbers]
         seconds = _since_1970(numbers[0])

@@ -130,6 +130,13 @@ genesys:
   roles: &genesys_roles {internal: system, external: user, acd: system, workflow: system}
   text: decoratedText || text
   time: startTimeMs
+contact_lens_call:
+  title: Contact Lens calls
+  recording: true
+  has: [Transcript, CustomerMetadata]
+  match: Transcript[0] | EndOffsetMillis && (ParticipantId == 'AGENT' || ParticipantId == 'CUSTOMER')
+  turns: Transcript
+  id: CustomerMetadata.ContactId
 contact_lens:
   title: Amazon Connect and Contact Lens
   recording: true
@@ -139,9 +146,7 @@ contact_lens:
   id: CustomerMetadata.ContactId
   speaker: ParticipantId
   name: DisplayName
-  role: >-
-    ParticipantRole || (ParticipantId == 'AGENT' && 'AGENT') || (ParticipantId == 'CUSTOMER' && 'CUSTOMER')
-    || find(call.Participants, 'ParticipantId', ParticipantId).ParticipantRole
+  role: ParticipantRole || find(call.Participants, 'ParticipantId', ParticipantId).ParticipantRole
   text: Content
   event: ContentType && !starts_with(ContentType, 'text/') || Type && Type != 'MESSAGE'
 tawk:

@@ -7,8 +7,10 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
-from types import NoneType
 from typing import Any
+
+from msgspec import DecodeError, Struct
+from msgspec.json import Decoder
 
 from turnmill.corpus.records import Dialogue, Note
 from turnmill.formats import findings, limits
@@ -60,8 +62,8 @@ def _column(messages: list[Json], keys: list[str], kind: str) -> list[str]:
     try:
         return list(map(str.strip, values))  # type: ignore[arg-type]
     except TypeError:
-        if (types := set(map(type, values))) <= {int, NoneType} and len(types) == 1:
-            return list(map(str, values)) if int in types else [""] * len(values)
+        if set(map(type, values)) <= ({int, float} if kind == "time" else {int}):
+            return list(map(str, values))
         return list(map(text_of if kind == "text" else as_text, values))
 
 
@@ -232,12 +234,38 @@ def _call(listing: Listing, layout: Layout | None, options: Options) -> Call:
         if fields and key != "turns"
         else None
     )
-    day = stated or (day_of(min(stamps)) if stamps and key != "turns" else None)
+    day = stated or (day_of(min(stamps).removesuffix(".0")) if stamps and key != "turns" else None)
     people = (
         v for h in holders for k, v in h.items() if k != "name" and fold(k) in listed("names")
     )
     names = (read_label(each).name for each in people if isinstance(each, str))
     return Call(0, id, segments, day, tuple(Note(SPEAKER_NAME, name) for name in names if name))
+
+
+class _Message(Struct, forbid_unknown_fields=True, gc=False):
+    role: str
+    content: str
+
+
+class _Chat(Struct, forbid_unknown_fields=True, gc=False):
+    messages: list[_Message]
+    id: str | int = ""
+
+
+_decode_chat = Decoder(_Chat).decode
+
+
+def read_chat(line: bytes, options: Options) -> Dialogue | None:
+    """The form that trainers take, which needs no search. None if the line has anything more."""
+    try:
+        chat = _decode_chat(line)
+    except (ValueError, DecodeError):
+        return None
+    segments = [(each.role.strip(), each.content.strip()) for each in chat.messages]
+    if not all(map(itemgetter(0), segments)):
+        return None
+    call = Call(0, as_text(chat.id), _spoken(segments, "messages"))
+    return from_call(call, options.roles, options.verbatim)
 
 
 def read(listing: Listing, layout: Layout | None, options: Options) -> Dialogue:

@@ -45,7 +45,8 @@ cues:
       anything else|you(?:'ve| have) reached|welcome to
     2: |
       (may|can|could) i (have|get|take) your|(would|do) you (like|want|prefer|need)|let me (check|look|pull|see|verify)
-      you(?:'re| are) welcome|please (confirm|provide|hold)|i (have )?found|i apologize|for you\b|one moment
+      you(?:'re| are) welcome|please (confirm|provide|hold)|i (have )?found|i apologize|for you
+  o you want|o you need|re welcome|lease confirm|I found|ave found\b|one moment
       sorry (to hear|about that|for the (trouble|inconvenience|delay))|i can help|happy to help
     1: |
       \byour\b|\bsir\b|ma'am|\bthere (is|are)\b
@@ -60,6 +61,7 @@ cues:
 courtesies: |
   help you|assist you|have your|get your|your order|your account|your name|for calling|for contacting
   there anything else|Anything else|orry to hear|ould you like|apologize|for you
+  o you want|o you need|re welcome|lease confirm|I found|ave found
 
 # What a chat export has the user say where the agent opens.
 opener: (conversation starts)
