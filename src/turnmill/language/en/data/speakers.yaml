@@ -45,8 +45,7 @@ cues:
       anything else|you(?:'ve| have) reached|welcome to
     2: |
       (may|can|could) i (have|get|take) your|(would|do) you (like|want|prefer|need)|let me (check|look|pull|see|verify)
-      you(?:'re| are) welcome|please (confirm|provide|hold)|i (have )?found|i apologize|for you
-  o you want|o you need|re welcome|lease confirm|I found|ave found\b|one moment
+      you(?:'re| are) welcome|please (confirm|provide|hold)|i (have )?found|i apologize|for you\b|one moment
       sorry (to hear|about that|for the (trouble|inconvenience|delay))|i can help|happy to help
     1: |
       \byour\b|\bsir\b|ma'am|\bthere (is|are)\b
