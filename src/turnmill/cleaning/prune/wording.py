@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -146,7 +146,8 @@ def covers(fuller: Wording, poorer: Wording, longest_insert: int = LONGEST_INSER
     if not is_subsequence(poorer.of("degrees"), fuller.of("degrees")):
         return False
     inserts = [fuller.words[one + 1 : other] for one, other in pairwise(places)]
-    return not any(len(each) > longest_insert or _rivals(each, poorer) for each in inserts)
+    short = all(len(each) <= longest_insert for each in inserts)
+    return short and not _rivals(chain.from_iterable(inserts), poorer)
 
 
 def says_back(echo: Wording, said: Wording) -> bool:
