@@ -1,5 +1,7 @@
 """Read the sources and replace personal data. They are one stage, so raw text is never stored."""
 
+from turnmill.batching import batched
+from turnmill.formats.chunks import REMOVALS
 from turnmill.identity.roll import call_roll
 from turnmill.identity.stored import check_key
 from turnmill.identity.upgrade import former_corpus
@@ -9,6 +11,8 @@ from turnmill.runner.sources import reading_sources
 from turnmill.tasks.intake import Intake, take_in, take_in_tickets
 from turnmill.tasks.naming import gather_marks, name_shards, update_register
 from turnmill.tasks.relating import write_relatives
+
+SHARD_TICKETS = 500
 
 
 def run(job: Job) -> None:
@@ -25,7 +29,10 @@ def run(job: Job) -> None:
         shards = name_shards(job, entries, marks, starts, roll)
         for name, entry in zip(intake.shard_names, shards, strict=True):
             job.adopt(name, entry)
-        calls = ((each, *common) for each in intake.tickets(roll.tickets, marks))
+        batches = batched(intake.tickets(roll.tickets, marks), SHARD_TICKETS)
+        calls = ((each, *common) for each in batches)
         for number, entry in enumerate(job.compute(take_in_tickets, calls)):
             job.adopt(f"joined-{number:05}", entry)
-    job.metrics = {"files": intake.files, "replacements": job.counts.reasons.get("edited", {})}
+    edits = job.counts.reasons.get("edited", {})
+    replaced = {reason: count for reason, count in edits.items() if reason not in REMOVALS}
+    job.metrics = {"files": intake.files, "replacements": replaced}

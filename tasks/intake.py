@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 from msgspec.structs import replace
@@ -9,14 +10,14 @@ from msgspec.structs import replace
 from turnmill.cleaning.duplicates.signatures import to_file
 from turnmill.cleaning.relatives import keyed_signatures
 from turnmill.corpus.arrow import to_parquet
-from turnmill.corpus.ledger import Outcome
+from turnmill.corpus.ledger import Edit, Outcome, Verdict
 from turnmill.corpus.records import Dialogue, Origin
 from turnmill.corpus.shards import pack_outcomes
 from turnmill.domains.pack import Pack
 from turnmill.errors import PassingError, TurnmillError
-from turnmill.formats.chunks import BadRecord
+from turnmill.formats.chunks import SKIPPED_FILE, BadRecord
 from turnmill.formats.limits import check_size
-from turnmill.formats.read import Piece, Unreadable, parse, pieces
+from turnmill.formats.read import Parsed, Piece, Unreadable, parse_with_removals, pieces
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile
 from turnmill.identity.marks import (
@@ -42,7 +43,6 @@ SHARD_BYTES = 1_000_000
 BOUNDARY = "00"
 # A file this large ends its last shard, so that next week's file does not reopen it.
 OWN_SHARD_BYTES = 100_000
-SHARD_TICKETS = 500
 # What a build knows of a record beside its mark: its id in its shard, the id that release 0.1.0
 # would have given it, and where it stands.
 PLACE = {"first_id": pa.string(), "former": pa.string(), "file_key": pa.string(), "row": pa.int64()}
@@ -50,6 +50,16 @@ PLACE = {"first_id": pa.string(), "former": pa.string(), "file_key": pa.string()
 # A piece, the name that sets its file apart from a namesake in an earlier source, and the
 # source's `join`.
 Bundle = list[tuple[Piece, str, Join]]
+# The rows of the build's marks that are to be read again, by file, and then by row and key.
+Wanted = dict[str, dict[tuple[int, int], int]]
+
+
+class Part(NamedTuple):
+    """A raw dialogue, what the reader removed from it, and the prefix of its file."""
+
+    dialogue: Dialogue
+    removals: tuple[Edit, ...]
+    prefix: str
 
 
 def _file_tag(key: bytes, prefix: str, piece: Piece) -> str:
@@ -111,60 +121,54 @@ class Intake:
         if bundle:
             yield bundle
 
-    def _read_again(
-        self, wanted: dict[str, dict[tuple[int, int], int]]
-    ) -> Iterator[tuple[int, Dialogue, str]]:
-        """The records that are wanted by file, row and key, each with its number and prefix."""
+    def _read_again(self, wanted: Wanted) -> Iterator[tuple[int, Part]]:
+        """Each record that is found leaves `wanted`."""
         marker = Marker(self.key)
         homes = {id(home[0]): home for name, home in self._homes.items() if name in wanted}
         for file, source, prefix in homes.values():
+            join = Join[source.join.upper()]
             for piece in self._pieces(file, source):
                 own = wanted.get(_file_key(self.key, prefix, piece), {})
                 rows = {row for row, _ in own}
-                for record in parse(piece) if own else ():
+                for record, removals in parse_with_removals(piece) if own else ():
                     if isinstance(record, Dialogue) and record.origin.row in rows:
-                        key = marker.mark(record, Numbering.LASTING, Join[source.join.upper()]).key
-                        if (place := (record.origin.row, key)) in own:
-                            yield own.pop(place), record, prefix
+                        place = record.origin.row, marker.mark(record, Numbering.LASTING, join).key
+                        if place in own:
+                            yield own.pop(place), Part(record, removals, prefix)
 
-    def tickets(
-        self, tickets: Sequence[Ticket], marks: pa.Table
-    ) -> Iterator[list[tuple[str, Dialogue, str]]]:
-        """Batches of whole tickets, each with its id and prefix, from a second look at their files.
+    def tickets(self, tickets: Sequence[Ticket], marks: pa.Table) -> Iterator[tuple[str, Part]]:
+        """Whole tickets with their ids, from a second look at their files.
 
         They are joined before they are anonymized, as one part can ask for what the next one says.
         """
         owners = {place.part: each for each in tickets for place in each.places}
-        wanted: dict[str, dict[tuple[int, int], int]] = defaultdict(dict)
-        found = marks.select(["file_key", "row", "key"]).take(pa.array(owners, pa.int64()))
-        for part, each in zip(owners, found.to_pylist(), strict=True):
-            wanted[each["file_key"]][each["row"], each["key"]] = part
-        parts: dict[int, Dialogue] = {}
-        prefixes, batch = {}, []
-        for part, parts[part], prefixes[part] in self._read_again(wanted):
-            ticket = owners[part]
-            if all(place.part in parts for place in ticket.places):
-                own = {each: parts.pop(each) for each in {place.part for place in ticket.places}}
-                batch.append(
-                    (ticket.id, joined(own, ticket.places), prefixes[ticket.places[0].part])
-                )
-            if len(batch) == SHARD_TICKETS:
-                yield batch
-                batch = []
+        wanted: Wanted = defaultdict(dict)
+        found = marks.select(["file_key", "row", "key"]).take(pa.array(list(owners), pa.int64()))
+        for number, each in zip(owners, found.to_pylist(), strict=True):
+            wanted[each["file_key"]][each["row"], each["key"]] = number
+        waiting: dict[int, Part] = {}
+        for number, part in self._read_again(wanted):
+            waiting[number], ticket = part, owners[number]
+            numbers = list(dict.fromkeys(place.part for place in ticket.places))
+            if all(each in waiting for each in numbers):
+                parts = {each: waiting.pop(each) for each in numbers}
+                whole = joined({at: each.dialogue for at, each in parts.items()}, ticket.places)
+                removals = tuple(edit for each in parts.values() for edit in each.removals)
+                yield ticket.id, Part(whole, removals, parts[numbers[0]].prefix)
         if any(wanted.values()):
             raise PassingError("A source changed while it was read: build again.")
-        if batch:
-            yield batch
 
 
-def _anonymized(records: Sequence[Dialogue | Unreadable], private: Anonymizer) -> Iterator[Outcome]:
-    done = iter(private.anonymize([each for each in records if isinstance(each, Dialogue)]))
-    for record in records:
+def _anonymized(parsed: Sequence[Parsed], private: Anonymizer) -> Iterator[Outcome]:
+    done = iter(private.anonymize([each for each, _ in parsed if isinstance(each, Dialogue)]))
+    for record, removals in parsed:
         if isinstance(record, Dialogue):
-            yield next(done)
+            outcome = next(done)
+            yield replace(outcome, edits=removals + outcome.edits) if removals else outcome
         else:
             unread = Dialogue("", (), origin=Origin(row=record.row))
-            yield Outcome(unread, "rejected", record.reason, record.detail)
+            verdict: Verdict = "skipped" if record.reason == SKIPPED_FILE else "rejected"
+            yield Outcome(unread, verdict, record.reason, record.detail)
 
 
 def _named(outcome: Outcome, id: str, file: str) -> Outcome:
@@ -184,9 +188,10 @@ def take_in(
     seen = Counter[str]()
     for piece, prefix, join in bundle:
         file, file_key = prefix + private.name(piece.file), _file_key(key, prefix, piece)
-        records = list(parse(piece))
+        parsed = list(parse_with_removals(piece))
+        records = [record for record, _ in parsed]
         numbered = numbering([each.id for each in records if isinstance(each, Dialogue)])
-        for record, outcome in zip(records, _anonymized(records, private), strict=True):
+        for record, outcome in zip(records, _anonymized(parsed, private), strict=True):
             if isinstance(record, Dialogue):
                 raw.append(record)
                 marks.append(mark := marker.mark(record, numbered, join))
@@ -197,7 +202,8 @@ def take_in(
             else:
                 id = tag(key, f"{file_key} {record.row}", ID_DIGITS)
             outcomes.append(_named(outcome, id, file))
-    return pack_outcomes(outcomes) | {
+    received = sum(each.verdict != "skipped" for each in outcomes)
+    return pack_outcomes(outcomes, received) | {
         "marks": to_parquet(placed_marks(marks, places)),
         "signatures": to_file(keyed_signatures(raw, marker.token)),
     }
@@ -219,13 +225,13 @@ def _within_limits(dialogue: Dialogue) -> Dialogue | Unreadable:
 
 
 def take_in_tickets(
-    tickets: list[tuple[str, Dialogue, str]], settings: AnonymizeSettings, key: bytes, pack: Pack
+    tickets: Sequence[tuple[str, Part]], settings: AnonymizeSettings, key: bytes, pack: Pack
 ) -> dict[str, bytes]:
     private = anonymizer(settings, key, pack)
-    outcomes = _anonymized([_within_limits(whole) for _, whole, _ in tickets], private)
+    parsed = [(_within_limits(each.dialogue), each.removals) for _, each in tickets]
     return pack_outcomes(
         [
-            _named(outcome, id, prefix + private.name(whole.origin.file))
-            for outcome, (id, whole, prefix) in zip(outcomes, tickets, strict=True)
+            _named(outcome, id, whole.prefix + private.name(whole.dialogue.origin.file))
+            for outcome, (id, whole) in zip(_anonymized(parsed, private), tickets, strict=True)
         ]
     )

@@ -3,7 +3,7 @@ versions the results; `publish` then refuses."""
 
 from collections.abc import Sequence
 
-from turnmill.corpus.shards import Manifest, Shard
+from turnmill.corpus.shards import Counts, Manifest, Shard
 from turnmill.lineage.manifests import annotator_version, training, upstream
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.quality.checks import RESULTS_FILE, Results
@@ -43,7 +43,9 @@ def run(job: Job) -> None:
     )
     snapshot = follow(new, read_snapshot(workspace.folder("release"), job.pack), settings)
     has_sources = workspace.is_built("anonymize")
-    records = workspace.manifest("anonymize").counts.received if has_sources else 0
+    read = workspace.manifest("anonymize").counts if has_sources else Counts()
+    # The parts of a ticket are one record.
+    records = read.received - read.reasons.get("rejected", {}).get("joined", 0)
     results = judge(corpus, snapshot, records, suites, settings)
     write_json(job.folder / RESULTS_FILE, results)
     write_json(job.folder / PROFILE_FILE, snapshot)

@@ -124,6 +124,25 @@ def test_a_ticket_is_anonymized_whole(tmp_path):
     assert "4759" not in str(said(parts))
 
 
+def test_what_is_no_conversation_is_in_the_ledger_and_counts_as_no_record(tmp_path):
+    (tmp_path / "raw").mkdir()
+    (tmp_path / "raw/call.wav").write_bytes(b"RIFF")
+    noted = [*A[3:], ("system", "内部备注：此人常退款")]
+    assert said(build(tmp_path, {"a.csv": [("T4821", A[:3])], "b.csv": [("T4821", noted)]})) == [A]
+    workspace = Workspace(tmp_path)
+    counts = workspace.manifest("anonymize").counts
+    assert (counts.received, counts.kept) == (2, 1)
+    assert counts.reasons == {
+        "edited": {"private_note": 1},
+        "rejected": {"joined": 1},
+        "skipped": {"skipped_file": 1},
+    }
+    assert workspace.manifest("anonymize").metrics["replacements"] == {}
+    assert [each["reason"] for each in trace(workspace, STAGES, "call.wav").lost] == [
+        "skipped_file"
+    ]
+
+
 def test_a_source_can_say_whether_its_ids_hold_across_files(tmp_path):
     files = {"a.csv": [("T4821", A[:3]), ("T4822", B)], "b.csv": [("T4821", A[3:]), ("T4822", C)]}
     auto = build(tmp_path, files)

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from turnmill.corpus.records import Dialogue
 
-Verdict = Literal["kept", "rejected", "pending"]
+Verdict = Literal["kept", "rejected", "pending", "skipped"]
+"""A file that holds no dialogues, such as a recording, is `skipped`, and counts as no record."""
 
 
 class Edit(Struct, frozen=True, gc=False):

@@ -108,11 +108,11 @@ def tag(key: bytes, text: str, length: int) -> str:
 def numbering(ids: Sequence[str]) -> Numbering:
     """Of the ids at the start of a file."""
     numbers = {id: int(found[0]) for id in ids if (found := _COUNTER.search(id))}
-    if len(numbers) < len(set(ids)) or min(numbers.values(), default=0) > 1:
-        return Numbering.LASTING
-    if all(map(str.isdecimal, numbers)):
+    first = [id for id, number in numbers.items() if number <= 1]
+    if any(map(str.isdecimal, first)):
         return Numbering.ALONE if len(ids) == 1 else Numbering.BARE
-    return Numbering.COUNTED if max(numbers.values()) <= len(ids) else Numbering.LASTING
+    is_counted = first and len(numbers) == len(set(ids)) and max(numbers.values()) <= len(ids)
+    return Numbering.COUNTED if is_counted else Numbering.LASTING
 
 
 def is_telling(turn: int) -> bool:

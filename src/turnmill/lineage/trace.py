@@ -25,7 +25,8 @@ from turnmill.runner.stage import Stage
 from turnmill.workspace import Workspace
 
 CHOICES = 10
-LOST = ("rejected", "pending")
+UNSTORED = ("rejected", "skipped")
+LOST = (*UNSTORED, "pending")
 
 Renames = dict[tuple[str, int], str]
 """A new id, by the first one and the row."""
@@ -88,15 +89,19 @@ def _files(workspace: Workspace, stage: str, *parts: str) -> list[Path]:
     return [path for part in parts for path in sorted((workspace.folder(stage) / part).glob("*"))]
 
 
+def _has_events(workspace: Workspace, stage: str, events: Sequence[str]) -> bool:
+    return not workspace.manifest(stage).counts.reasons.keys().isdisjoint(events)
+
+
 def _entries(workspace: Workspace, stage: str) -> Iterator[tuple[str, pa.Table]]:
     """The id, file, row and source id of all that a stage took in, by shard."""
     for path in _files(workspace, stage, "dialogues", "pending"):
         table = read_parquet(path, ["id", "origin"]).flatten()
         yield path.stem, table.rename_columns(["id", "file", "row", "source_id"])
-    if workspace.is_built(stage) and workspace.manifest(stage).counts.rejected:
+    if workspace.is_built(stage) and _has_events(workspace, stage, UNSTORED):
         for path in workspace.ledgers(stage):
             ledger = read_parquet(path, ["id", "file", "row", "event"])
-            yield path.stem, _where(ledger, ledger["event"], "rejected")
+            yield from ((path.stem, _where(ledger, ledger["event"], x)) for x in UNSTORED)
 
 
 def _renames(workspace: Workspace) -> Renames:
@@ -280,8 +285,7 @@ def fate(workspace: Workspace, stages: Sequence[Stage], file: str) -> Fate:
     records = sum(_where(t, t["file"], file).num_rows for _, t in _entries(workspace, "anonymize"))
     lost = []
     for stage in filter(workspace.is_built, (each.name for each in stages)):
-        counts = workspace.manifest(stage).counts
-        for path in workspace.ledgers(stage) if counts.received > counts.kept else ():
+        for path in workspace.ledgers(stage) if _has_events(workspace, stage, LOST) else ():
             ledger = read_parquet(path, ["id", "file", "row", "event", "reason", "detail"])
             ledger = _where(ledger, ledger["file"], file).drop_columns("file")
             for event in LOST:

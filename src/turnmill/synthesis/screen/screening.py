@@ -10,7 +10,7 @@ from turnmill.corpus.shards import Shard
 from turnmill.domains.pack import Pack
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
-from turnmill.review.decisions import Decisions, apply_decision, text_digest
+from turnmill.review.decisions import Decisions, apply_decision, is_decided
 from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.screen.reviewer import Judgement, judge, review_request
 from turnmill.synthesis.screen.rules import check
@@ -43,7 +43,7 @@ def review_shard(shard: Shard, decisions: Decisions, context: ModelContext) -> d
         for each in shard.dialogues()
         if each.kind in settings.review
         and by_rule(each, settings, context.pack).verdict == "kept"
-        and text_digest(each.turns) not in [last.digest for last in decisions.history(each.id)[-1:]]
+        and not is_decided(each, decisions)
     ]
     requests = [review_request(each, context) for each in waiting]
     context.client.announce(requests)
