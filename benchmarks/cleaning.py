@@ -6,10 +6,12 @@ FOLDER holds JSON Lines files in which `copy_of` marks the planted duplicates.
 """
 
 import json
+import os
 import random
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -17,7 +19,10 @@ from benchmarks.data import public_data
 from turnmill.cleaning.settings import CleanSettings
 from turnmill.cleaning.steps import clean_all
 from turnmill.corpus.records import Dialogue, Turn
+from turnmill.corpus.shards import stream
+from turnmill.flows.scaffold import create_workspace
 from turnmill.formats.read import read_source
+from turnmill.tasks.runner import run_stage
 
 SCRIPT = (
     "您好，这里是客户服务中心，本次通话将被录音。为了感谢您长期以来的支持，我们为老用户准备了一项回馈活动",
@@ -90,11 +95,24 @@ def shared_script(rng: random.Random) -> None:
 
 
 def planted(folder: Path) -> None:
-    files = sorted(folder.glob("*.jsonl"))
-    copies = [bool(json.loads(x)["copy_of"]) for f in files for x in f.read_bytes().splitlines()]
-    gone = rejected([each for each in read_source(folder) if isinstance(each, Dialogue)])
-    found = sum(copy and removed for copy, removed in zip(copies, gone, strict=True))
-    print(f"{found} of {sum(copies)} planted duplicates removed, and {sum(gone) - found} others")
+    """Through the two stages of a workspace, which finds relatives before it anonymizes."""
+    lines = (x for file in sorted(folder.glob("*.jsonl")) for x in file.read_bytes().splitlines())
+    originals = {each["id"]: each["copy_of"] for each in map(json.loads, lines)}
+    with TemporaryDirectory() as home:
+        workspace = create_workspace(Path(home), [str(folder)], None)
+        for stage in ("anonymize", "clean"):
+            start = sum(os.times()[:4])
+            run_stage(workspace, stage)
+            print(f"{stage}: {sum(os.times()[:4]) - start:.1f} CPU s")
+        splits = {each.origin.id: each.split for each in stream(workspace.shards("clean"))}
+    copies = {id: original for id, original in originals.items() if original}
+    stay = [id for id in copies if id in splits]
+    apart = sum(splits[id] != splits.get(copies[id], splits[id]) for id in stay)
+    others = len(originals.keys() - copies.keys() - splits.keys())
+    print(
+        f"{1 - len(stay) / len(copies):.1%} of {len(copies):,} copies removed, and {others} others"
+    )
+    print(f"{apart} of the copies that stay are in another split than their original")
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """Gives the anonymized records their lasting ids, and joins the tickets that came in parts."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +19,9 @@ from turnmill.identity.upgrade import claims
 from turnmill.runner.cache import Entry
 from turnmill.runner.job import Files, Job, shard_of
 from turnmill.tasks.intake import placed_marks
+
+Change = tuple[str, str, str]
+"""A record's first id, its lasting one, and that of the ticket which it is a part of."""
 
 
 def gather_marks(entries: Sequence[Entry]) -> tuple[pa.Table, list[int]]:
@@ -52,30 +54,27 @@ def update_register(job: Job, marks: pa.Table, former: pa.Table) -> pa.Table:
 
 def name_shards(
     job: Job, entries: Sequence[Entry], marks: pa.Table, starts: list[int], roll: Roll
-) -> Iterator[Entry]:
+) -> list[Entry]:
     """Each shard with its lasting ids. Most have them already, and are not written again."""
     ids = roll.record_ids()
     leads = {each.places[0].part for each in roll.tickets}
     differs = pc.not_equal(ids, marks["first_id"]).to_numpy()
     changed = np.union1d(np.flatnonzero(differs), np.fromiter(leads, np.int64))
 
-    def named(entry: Entry, start: int, end: int) -> Entry:
-        rows = changed[slice(*np.searchsorted(changed, [start, end]))]
-        if not len(rows):
-            return entry
-        pairs = zip(
-            marks["first_id"].take(rows).to_pylist(), ids.take(rows).to_pylist(), strict=True
-        )
+    by_shard = np.split(changed, np.searchsorted(changed, starts[1:-1]))
+
+    def work(entry: Entry, rows: np.ndarray) -> tuple[list[Shard], int, list[Change]]:
+        old, new = (each.take(rows).to_pylist() for each in (marks["first_id"], ids))
         changes = [
-            (old, "" if row in leads else new, roll.parts.get(row, ""))
-            for row, (old, new) in zip(rows.tolist(), pairs, strict=True)
+            (first, "" if row in leads else lasting, roll.parts.get(row, ""))
+            for row, first, lasting in zip(rows.tolist(), old, new, strict=True)
         ]
         files = [shard_of(entry, "", x) for x in ("dialogues", "ledger") if x in entry.digests]
-        received = json.decode(entry.read("counts"), type=Counts).received
-        [done] = job.compute(rename, [(files, received, changes)], most=1)
-        return done
+        return files, json.decode(entry.read("counts"), type=Counts).received, changes
 
-    return (named(entry, *each) for entry, each in zip(entries, pairwise(starts), strict=True))
+    shards = list(zip(entries, by_shard, strict=False))
+    renamed = iter(list(job.compute(rename, (work(*each) for each in shards if len(each[1])))))
+    return [next(renamed) if len(rows) else entry for entry, rows in shards]
 
 
 def _origins(dialogues: pa.Table, ledger: pa.Table) -> dict[str, Origin]:
@@ -85,11 +84,8 @@ def _origins(dialogues: pa.Table, ledger: pa.Table) -> dict[str, Origin]:
     return origins | {each["id"]: Origin(**each["origin"]) for each in kept}
 
 
-def rename(files: list[Shard], received: int, changes: list[tuple[str, str, str]]) -> Files:
-    """Apply changes: a first id, the lasting one, and that of the ticket which it is a part of.
-
-    A record with no lasting id is left out, as its whole ticket is counted in its place.
-    """
+def rename(files: list[Shard], received: int, changes: list[Change]) -> Files:
+    """A record with no lasting id is left out, as its whole ticket is counted in its place."""
     dialogues, ledger, *_ = *(each.table() for each in files), LEDGER_SCHEMA.empty_table()
     old, new, _ = (pa.array(each, pa.string()) for each in zip(*changes, strict=True))
     gone = pa.array([id for id, lasting, whole in changes if whole or not lasting], pa.string())

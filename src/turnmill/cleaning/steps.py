@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Raw, msgpack
 
+from turnmill.batching import batched
 from turnmill.cleaning.columns import BATCH, Columns, pack_patch, patch
 from turnmill.cleaning.duplicates.differences import Wording, are_copies, wording
 from turnmill.cleaning.duplicates.scripts import scripts
@@ -52,7 +53,7 @@ def scripts_to_cap(signatures: Sequence[Signatures], settings: CleanSettings) ->
 def clean_all(dialogues: Iterable[Dialogue], settings: CleanSettings) -> Iterator[Outcome]:
     """An outcome for each dialogue, in order."""
     corpus = list(dialogues)
-    batches = [corpus[start : start + BATCH] for start in range(0, len(corpus), BATCH)]
+    batches = list(batched(corpus, BATCH))
     if not batches:
         return
     surveys = [(*_survey(table, settings), _names(table)) for table in map(to_table, batches)]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Line = str | Text
 LISTED = 10
-COLOURS = {"kept": "green", "rejected": "red", "pending": "yellow"}
+COLOURS = {"kept": "green", "rejected": "red", "pending": "yellow", "skipped": "dim"}
 MARKS = {"same": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 # A terminal would obey these, if a dialogue held them.
 CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

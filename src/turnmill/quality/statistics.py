@@ -122,7 +122,9 @@ def _accuracy(trained: dict[str, Any]) -> list[tuple[str, str, float]]:
 def summarize(
     survey: Survey, dialogues: pa.Table, manifests: Sequence[Manifest], trained: dict[str, Any]
 ) -> Summary:
-    edits = {each.stage: each.counts.reasons.get("edited", {}) for each in manifests}
+    replaced = next(
+        (x.metrics["replacements"] for x in manifests if "replacements" in x.metrics), {}
+    )
     models = {stage: use["model"] for stage, use in llm_use(manifests).items()}
     kinds = [kind for kind in KINDS if kind in survey.profile]
     groups = {"all": total(survey.profile.values())} | {k: survey.profile[k] for k in kinds}
@@ -133,7 +135,7 @@ def summarize(
         slot_values=len(survey.values),
         origins={name: dict(sorted(each.items())) for name, each in sorted(survey.origins.items())},
         diversity=[_diversity(k, s, survey.sampled[k]) for s in ("user", "system") for k in kinds],
-        replacements=dict(Counter(edits.get("anonymize", {})).most_common()),
+        replacements=dict(Counter(replaced).most_common()),
         rewritten_turns=sum(each.metrics.get("rewritten_turns", 0) for each in manifests),
         models=models | ({"annotate": trained["backbone"]} if trained else {}),
         accuracy=_accuracy(trained),

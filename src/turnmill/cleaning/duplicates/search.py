@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from turnmill.batching import batched
 from turnmill.cleaning.columns import BATCH, Columns
 from turnmill.cleaning.duplicates.signatures import (
     MINIMA,
@@ -227,8 +228,7 @@ class DuplicateIndex:
         self.add(*dialogues)
 
     def add(self, *dialogues: Dialogue) -> None:
-        for start in range(0, len(dialogues), BATCH):
-            batch = dialogues[start : start + BATCH]
+        for batch in batched(dialogues, BATCH):
             for dialogue, (facts, sketch, keys) in zip(batch, _signed(batch), strict=True):
                 for key in keys:
                     bucket = self._buckets.setdefault(key, [])
