@@ -23,7 +23,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import groupby, product
+from itertools import compress, groupby, product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -61,9 +61,12 @@ _WHOLE = rf"{_SURROGATE}[^{_SURROGATE}]*{_SURROGATE}[^{_SURROGATE}]*{_SURROGATE}
 # The marks of -5, $5, 4.5, 7:30 and 5% are part of the number.
 _SIGNS = r"[-+$€£¥<>≤≥.:/~](?=\d)|(?<=\d)(?:[-.:/~](?=\w)|[%+])"
 # "No, refund" is not "no refund".
-_SET_OFF = rf"(?<![A-Za-z])(?i:{any_of(_NEGATIONS)})[{PAUSES}{STOPS}\n](?=\s*\w)"
-_CHARACTERS = re.compile(rf"{_WHOLE}|{_SET_OFF}|[^\W_]|{_SIGNS}")
-_WORDS = re.compile(rf"{_WHOLE}|{_SET_OFF}|[-+$€£¥<>]?[^\W_]+(?:(?:[.:/-]|,(?=\d))[^\W_]+)*[%+]?")
+_SET_OFF = rf"[{PAUSES}{STOPS}\n](?=\s*\w)"
+_SHORT_NO = "".join(each for each in sorted(_NEGATIONS) if len(each) == 1)
+_LONG_NO = any_of(each for each in sorted(_NEGATIONS) if len(each) > 1)
+_WORD = r"[-+$€£¥<>]?[^\W_]+(?:(?:[.:/-]|,(?=\d))[^\W_]+)*[%+]?"
+_CHARACTERS = re.compile(rf"[{_SHORT_NO}]{_SET_OFF}|[^\W_]|{_WHOLE}|{_SIGNS}")
+_WORDS = re.compile(rf"{_WHOLE}|(?i:{_LONG_NO}){_SET_OFF}|{_WORD}")
 _HAS_HAN = re.compile(f"[{HAN}]")
 
 Wording = list[tuple[str, str]]
@@ -88,6 +91,8 @@ class Difference(NamedTuple):
 
 
 def _marked(turn: Turn) -> str:
+    if not turn.labels:
+        return turn.text
     parts, done = [], 0
     spans = [(x.start, x.end, x.name) for x in layer(turn, "surrogate") if x.start is not None]
     for start, end, kind in sorted(spans):
@@ -132,15 +137,14 @@ def _is_negation(token: str) -> bool:
     return token.rstrip(f"{PAUSES}{STOPS}\n").lower() in _NEGATIONS
 
 
-def _words_through(text: str, place: Difference) -> dict[tuple[int, int], int]:
-    """How common each word is that holds the text, by the tokens that it takes on each side."""
-    found = {}
-    for left in range(min(len(place.before), 2) + 1):
-        for right in range(min(len(place.after), 2 - left) + 1):
-            word = "".join([*place.before[len(place.before) - left :], text, *place.after[:right]])
-            if len(word) > 1 and is_han(word) and (rank := commonness(word)) >= 0:
-                found[left, right] = rank
-    return found
+def _words_through(text: str, place: Difference) -> dict[int, int]:
+    """How common each word of two or three characters is that holds the text, by its shape."""
+    if not is_han(text):
+        return {}
+    left, right = "".join(place.before[-2:]).rjust(2), "".join(place.after[:2]).ljust(2)
+    around = f"{left[-2:]}{text}{right[:2]}"
+    words = around[:3], around[1:3], around[1:4], around[2:4], around[2:]
+    return {shape: rank for shape, rank in enumerate(map(commonness, words)) if rank >= 0}
 
 
 def _grade_characters(one: str, other: str, place: Difference) -> Grade:
@@ -214,6 +218,15 @@ def _plain(tokens: list[str]) -> str:
     return "".join(filter(str.isalnum, text))
 
 
+def _is_broken(whole: list[str], other: list[str]) -> bool:
+    """Whether one wrong character has cut a value up, or decided whether it was taken for one."""
+    if len(whole) != 1 or whole[0][0] != _SURROGATE:
+        return False
+    if any(each[0] == _SURROGATE for each in other):
+        return sum(map(is_han, other)) == 1
+    return 0 < len(other) <= len(_plain(whole)) + 1
+
+
 def _grade_surrogates(place: Difference) -> Grade:
     """Two whole numbers of one kind are two people's. An error leaves a broken one."""
     if _plain(place.one) == _plain(place.other):
@@ -221,7 +234,10 @@ def _grade_surrogates(place: Difference) -> Grade:
     pairs = product(_identifiers(place.one), _identifiers(place.other))
     are_two = any(a == b and len(one) == len(other) for (a, one), (b, other) in pairs)
     is_negated = any(map(_is_negation, place.one + place.other))
-    return Grade.MEANING if are_two or is_negated else Grade.DOUBT
+    if are_two or is_negated:
+        return Grade.MEANING
+    is_broken = _is_broken(place.one, place.other) or _is_broken(place.other, place.one)
+    return Grade.STRAY if is_broken else Grade.DOUBT
 
 
 def _grade(place: Difference) -> Grade:
@@ -261,15 +277,20 @@ def _grade_two(place: Difference) -> Grade:
     return max(worst, Grade.DOUBT) if is_nonsense else Grade.MEANING
 
 
-def _tokens(text: str, pattern: re.Pattern[str]) -> list[str]:
+def _tokens(text: str, pattern: re.Pattern[str]) -> tuple[list[str], list[str]]:
+    """The tokens as they are written, and in lower case."""
     found = pattern.findall(text.replace("'", "").replace("’", ""))
-    return [each for each in found if each.lower() not in _FILLERS]
+    lower = found if text == text.lower() else [*map(str.lower, found)]
+    if _FILLERS.isdisjoint(lower):
+        return found, lower
+    kept = [each not in _FILLERS for each in lower]
+    return [*compress(found, kept)], [*compress(lower, kept)]
 
 
 def _differences(one: str, other: str) -> Iterator[Difference]:
     pattern = _CHARACTERS if _HAS_HAN.search(one) else _WORDS
-    first, second = _tokens(one, pattern), _tokens(other, pattern)
-    steps = Levenshtein.opcodes([*map(str.lower, first)], [*map(str.lower, second)])
+    (first, lower), (second, other_lower) = _tokens(one, pattern), _tokens(other, pattern)
+    steps = Levenshtein.opcodes(lower, other_lower)
     for is_equal, run in groupby(steps, lambda step: step.tag == "equal"):
         if not is_equal:
             changed = list(run)
