@@ -19,7 +19,9 @@ from turnmill.corpus.records import Dialogue, Turn
 DIGITS = [ord(each) for each in ("0", *"123456789", *NUMERALS)]
 
 
-def links_between(one: np.ndarray, other: np.ndarray, loose: object = False) -> np.ndarray:
+def links_between(
+    one: np.ndarray, other: np.ndarray, loose: np.ndarray | bool = False
+) -> np.ndarray:
     return np.column_stack(np.broadcast_arrays(one, other, loose))[one != other]
 
 

@@ -122,7 +122,7 @@ def _accuracy(trained: dict[str, Any]) -> list[tuple[str, str, float]]:
 def summarize(
     survey: Survey, dialogues: pa.Table, manifests: Sequence[Manifest], trained: dict[str, Any]
 ) -> Summary:
-    replaced = next(
+    replaced: dict[str, int] = next(
         (x.metrics["replacements"] for x in manifests if "replacements" in x.metrics), {}
     )
     models = {stage: use["model"] for stage, use in llm_use(manifests).items()}

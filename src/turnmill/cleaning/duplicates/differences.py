@@ -170,13 +170,13 @@ def _kind(word: str) -> tuple[object, ...]:
 def _grade_words(one: str, other: str) -> Grade:
     first, second = one.lower(), other.lower()
     shorter, longer = sorted((first, second), key=len)
-    # The likes of unlock and lock, or enable and disable.
-    if len(shorter) >= SHORTEST_MISSPELLING and longer.endswith(shorter[-SHORTEST_MISSPELLING:]):
-        return Grade.MEANING
+    is_long, edits = len(shorter) >= SHORTEST_MISSPELLING, Levenshtein.distance(first, second)
     is_name = one[0].isupper() and other[0].isupper()
-    is_misspelt = first[0] == second[0] and Levenshtein.distance(first, second) == 1
-    if is_misspelt and len(shorter) >= SHORTEST_MISSPELLING and not is_name:
-        return Grade.SLIP
+    if is_long and edits == 1 and not is_name and longer[1:] != shorter:
+        return Grade.SLIP if first[0] == second[0] else Grade.STRAY
+    # The likes of unlock and lock, or enable and disable.
+    if is_long and not is_name and longer.endswith(shorter[-SHORTEST_MISSPELLING:]):
+        return Grade.MEANING
     return Grade.DOUBT if _kind(one) and _kind(one) == _kind(other) else Grade.STRAY
 
 
@@ -337,7 +337,7 @@ def are_copies(one: Wording, other: Wording) -> bool:
     """Whether all that sets two dialogues apart is such as two transcripts of one call have."""
     if [speaker for speaker, _ in one] != [speaker for speaker, _ in other]:
         return False
-    graded = []
+    graded: list[tuple[Grade, Difference]] = []
     for (_, first), (_, second) in zip(one, other, strict=True):
         if first == second:
             continue
