@@ -255,9 +255,6 @@ def test_twenty_weeks(tmp_path, monkeypatch, repro):
     root = create_workspace(business.root, [str(business.raw)], None).root
     thirds = {"validation_share": 0.3, "test_share": 0.3}
     configure(root, clean=thirds, gate={"min_dialogues": 1000}, run={"workers": 1})
-    # The suite on dialogues has the checks on ids and splits, and the others take most of the time.
-    for suite in ("corpus", "distributions", "labels", "turns"):
-        (root / f"expectations/{suite}.json").unlink()
     released = []
     for number, week in enumerate(WEEKS):
         events = week.split()
