@@ -21,7 +21,7 @@ def filter_by(tab, facet, value):
 def test_any_dialogue_is_found_and_has_an_address(server, visit):
     tab = visit(server)
     expect(tab["#list a"].last).to_contain_text("我要去成都出差")
-    expect(tab["#list a"].last).to_contain_text("least sure: state destination, 40%")
+    expect(tab["#list a"].last).to_contain_text("40% sure of state destination")
     tab.field("Search").fill("my luggage")
     tab.lists("a1e5d")
     tab.field("Search").fill("T-1007")

@@ -44,6 +44,7 @@ def review(
 
     workspace = Workspace.find()
     with listen(port) as listener:
+        print("Reading the corpus…", file=sys.stderr)
         session = ReviewSession(workspace, STAGES, reviewer)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"{len(session.queue):,} dialogues to review at {url}")

@@ -40,7 +40,7 @@ def _doubtful(catalog: Catalog, eligible: np.ndarray) -> Iterator[Queued]:
     for number in order[(eligible & (doubt > 0))[order]].tolist():
         row = catalog.row(number)
         label = f"{row['layer']} {row['name'] or 'none'}"
-        yield number, ("low_confidence", f"least sure: {label}, {row['confidence']:.0%}")
+        yield number, ("low_confidence", f"{row['confidence']:.0%} sure of {label}")
 
 
 def audit_sample(catalog: Catalog, size: int) -> list[int]:

@@ -64,7 +64,7 @@ export class Chat {
   show(draft) {
     this.draft = draft;
     this.editor = null;
-    this.first = layersFor(null).length ? 0 : 1;
+    this.first = (draft.isEditable ? layersFor(null) : draft.parts[0].labels).length ? 0 : 1;
     this.cursor = this.first;
     $("chat").replaceChildren();
     this.draw();

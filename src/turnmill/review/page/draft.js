@@ -19,14 +19,14 @@ export const decisionsMade = {
 };
 
 export class Draft {
-  // `stored` is earlier work to go on with, by default what this tab or this browser last held.
-  constructor(shown, stored) {
+  // It goes on with what this tab or this browser last held of the dialogue, or else with `earlier`.
+  constructor(shown, earlier) {
     this.shown = shown;
     this.base = this.parts = partsOf(shown.dialogue);
     this.clashes = {}; // your version of a part that someone else has changed too
     this.past = [];
     this.written = own.get(shown.id) ?? localStorage.getItem(prefix + shown.id);
-    stored ??= this.written;
+    const stored = this.written ?? earlier;
     if (stored && this.isEditable) this.merge(JSON.parse(stored));
   }
 

@@ -84,7 +84,9 @@ export class List {
 
   item(row) {
     const status = row.open ? row.state : row.decision.verdict;
-    const why = row.open ? [row.reason && words(row.reason), row.detail].filter(Boolean).join(": ") : signed(row.decision);
+    // Most of a queue is there for low confidence, so that says nothing.
+    const reason = row.reason !== "low_confidence" && words(row.reason);
+    const why = row.open ? [reason, row.detail].filter(Boolean).join(": ") : signed(row.decision);
     const link = element("a", { href: this.address(row.id), className: status, title: why },
       element("span", { className: "opening" }, row.opening || "(no text is stored)"),
       element("small", {}, why || [counted(row.turns, "turn"), row.kind, row.split].filter(Boolean).join(" · ")),

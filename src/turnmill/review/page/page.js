@@ -5,7 +5,7 @@
 import { Chat } from "./chat.js";
 import { $, button, call, counted, element, PAST, reporting, signed, tell, words } from "./dom.js";
 import { decisionsMade, Draft, useWorkspace } from "./draft.js";
-import { isBlank, isSurrogate, layerOf, schema } from "./labels.js";
+import { inDoubt, isBlank, isSurrogate, layerOf, ownLabels, schema } from "./labels.js";
 import { List } from "./list.js";
 
 // No one has read a dialogue in less, and the second half of a double click comes sooner.
@@ -43,9 +43,10 @@ function drawHeading(shown) {
 }
 
 function drawState() {
-  const { shown, isUnsaved } = chat.draft;
+  const { shown, isUnsaved, parts } = chat.draft;
   const verdict = !shown.open && !isUnsaved && shown.decision.verdict;
   Object.assign($("standing"), { textContent: verdict ? PAST[verdict] : "", className: `badge ${verdict}`, hidden: !verdict });
+  $("doubt").hidden = !parts.flatMap(ownLabels).some(inDoubt);
   $("unsaved").hidden = $("discard").hidden = !isUnsaved;
 }
 
@@ -182,6 +183,7 @@ const BUTTONS = {
   previous: stepping(-1),
   next: stepping(1),
   swap: () => isBusy || chat.swap(),
+  doubt: () => chat.nextDoubt(),
   discard: () => isBusy || chat.change(chat.draft.base, {}),
   trace: reporting(showLineage),
 };
@@ -195,7 +197,7 @@ const KEYS = {
   ArrowUp: () => chat.point(chat.cursor - 1),
   ArrowDown: () => chat.point(chat.cursor + 1),
   Enter: () => chat.editText(chat.cursor),
-  d: () => chat.nextDoubt(),
+  d: press("doubt"),
   l: () => chat.editLabels(chat.cursor),
   x: () => chat.swap(chat.cursor),
   X: press("swap"),
