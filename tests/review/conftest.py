@@ -49,7 +49,7 @@ def corpus():
                 (city, guess("slot", "destination", "成都", start=3, end=5)),
             ),
             Turn("system", "哪天走", (guess("control", "style", "kind"),)),
-            Turn("user", "后天吧", (city, guess("anomaly", "vague"))),
+            Turn("user", "后天吧", (city, guess("anomaly", "vague", "vague_time"))),
         ),
         origin=Origin("march.csv", 7, "T-1007"),
         split="train",

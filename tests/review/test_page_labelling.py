@@ -52,17 +52,22 @@ def test_a_review_by_mouse_alone_in_a_narrow_window(workspace, server, visit):
     tab.click("Cancel")
     tab.select(4, "后天")
     tab.click("departure_time · 出发时间")
+    tab.select(2, "出差")
+    tab.click("destination · 目的地")
     tab.tool(4, "Labels")
-    tab.click("Remove anomaly")
+    tab.field("anomaly").select_option("alter")
+    tab.tool(3, "Labels")
+    tab.page.get_by_label("Remove control").first.click()
     tab.click("Done")
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 700
     tab.saves("misheard")
 
-    first, _, _, last = rebuilt(workspace)["misheard"].turns
+    first, _, third, last = rebuilt(workspace)["misheard"].turns
     assert first.text == "请问去哪里"
     assert [(x.name, x.start, x.end) for x in layer(last, "slot")] == [("departure_time", 0, 2)]
-    assert dict(facts(last, "state")) == {"destination": "成都", "departure_time": "后天"}
-    assert facts(last, "anomaly") == []
+    alternatives = {("destination", "成都"), ("destination", "出差")}
+    assert set(facts(last, "state")) == {*alternatives, ("departure_time", "后天")}
+    assert (facts(last, "anomaly"), facts(third, "control")) == ([("alter", "")], [])
 
 
 def test_invalid_labels_cannot_be_saved(workspace, server, visit):

@@ -67,7 +67,8 @@ function labelRow(label, layer, parts, index) {
   name.oninput = () => value?.replaceWith((value = valueControl(label, layer, valueOf(name), valueOf(value))));
   row.label = () => {
     const typed = { name: valueOf(name), value: value ? valueOf(value) : label.value ?? "", group: group ? group.value : label.group ?? "" };
-    if (!typed.name && !value) typed.value = "";
+    // A source may refine a category with a value, which goes with its name.
+    if (!value && typed.name !== label.name) typed.value = "";
     const isUntouched = Object.entries(typed).every(([key, each]) => each === (label[key] ?? "").trim());
     const span = layer.form === "span" || hasSpan(label) ? findSpan(typed.value, text, label.start) : {};
     row.classList.toggle("blank", isBlank(typed));

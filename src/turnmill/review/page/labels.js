@@ -98,6 +98,8 @@ export function withSpan(parts, index, span) {
   const names = layerOf(state)?.names ?? [];
   const follows = span.name && isState(state) && ownLabels(part).some((l) => l.layer === state.layer);
   if (!follows || (names.length && !names.includes(span.name))) return withLabels(parts, index, labels);
-  const isReplaced = (l) => l.layer === state.layer && (l.name === span.name || overlapped.some((x) => x.name === l.name && x.value === l.value));
+  // Another mention in this turn is an alternative, and stays.
+  const isAmong = (spans, l) => spans.some((x) => x.layer === span.layer && x.name === l.name && x.value === l.value);
+  const isReplaced = (l) => l.layer === state.layer && (fact(l) === fact(state) || ((l.name === span.name || isAmong(overlapped, l)) && !isAmong(labels, l)));
   return withLabels(parts, index, [...labels.filter((l) => !isReplaced(l)), reviewed(state)]);
 }
