@@ -1,6 +1,7 @@
 """What a reviewer may choose in each layer, and why a label is refused."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from turnmill.corpus.layers import LAYERS, Layer
 from turnmill.corpus.records import Label, Note, notes
@@ -22,7 +23,7 @@ class Choices(Layer):
     """The notes that go with each name."""
 
 
-def _from_pack(pack: Pack) -> dict[str, dict[str, object]]:
+def _from_pack(pack: Pack) -> dict[str, dict[str, Any]]:
     slots = {
         "values": {name: slot.values for name, slot in pack.slots.items()},
         "hints": {name: slot.title for name, slot in pack.slots.items()},
@@ -47,8 +48,8 @@ def editable_layers(pack: Pack, on_dialogues: Iterable[str] = ()) -> dict[str, C
     undeclared = {name: Layer(level="dialogue") for name in on_dialogues if name not in LAYERS}
     vocabulary, more = pack.vocabulary(), _from_pack(pack)
     return {
-        name: Choices.model_construct(
-            **(dict(layer) | {"names": vocabulary.get(name, ())} | more.get(name, {}))
+        name: Choices.model_construct(**dict(layer)).model_copy(
+            update={"names": vocabulary.get(name, ())} | more.get(name, {})
         )
         for name, layer in {**LAYERS, **undeclared}.items()
         if layer.editable
