@@ -42,6 +42,11 @@ def roles(dialogues: list[Dialogue]) -> Counter[str]:
     return outcomes
 
 
+def flagged(dialogues: list[Dialogue], labels: dict[str, str]) -> int:
+    calls = (Call(1, "", [(labels[t.speaker], t.text) for t in d.turns]) for d in dialogues)
+    return sum(bool(note(from_call(call, {}), "unclear_roles")) for call in calls)
+
+
 def survivors(dialogues: list[Dialogue]) -> int:
     """Records that LLaMA-Factory keeps: human and gpt in strict turns, ending with gpt."""
     records = map(json.loads, lines(dialogues, "llamafactory", load_pack("generic")))
@@ -91,6 +96,10 @@ def main() -> None:
     print("Roles of numbered speakers")
     for name, dialogues in sets.items():
         print(f"  {name:10} {dict(roles(dialogues))}")
+    every = [dialogue for each in sets.values() for dialogue in each]
+    swapped = dict(zip(LABELS, reversed(LABELS.values()), strict=True))
+    print(f"Of {len(every):,} with their own labels, flagged: {flagged(every, LABELS):,}")
+    print(f"With the labels swapped: {flagged(every, swapped):,}")
     first = [d for each in sets.values() for d in each if d.turns[0].speaker == "system"]
     print(f"Agent-first calls that LLaMA-Factory keeps: {survivors(first)} of {len(first)}")
 
