@@ -1,6 +1,9 @@
 """Read the sources and replace personal data. They are one stage, so raw text is never stored."""
 
+from msgspec import json
+
 from turnmill.batching import batched
+from turnmill.corpus.shards import Counts
 from turnmill.formats.chunks import REMOVALS
 from turnmill.identity.roll import call_roll
 from turnmill.identity.stored import check_key
@@ -23,6 +26,7 @@ def run(job: Job) -> None:
     with reading_sources(job.workspace) as sources:
         intake = Intake(sources, *common)
         entries = list(job.compute(take_in, ((each, *common) for each in intake.bundles())))
+        intake.check_kept([json.decode(each.read("counts"), type=Counts) for each in entries])
         marks, starts = gather_marks(entries)
         roll = call_roll(update_register(job, marks, former), marks)
         write_relatives(job, entries, roll.whole_ids())

@@ -12,12 +12,19 @@ from turnmill.cleaning.relatives import keyed_signatures
 from turnmill.corpus.arrow import to_parquet
 from turnmill.corpus.ledger import Edit, Outcome, Verdict
 from turnmill.corpus.records import Dialogue, Origin
-from turnmill.corpus.shards import pack_outcomes
+from turnmill.corpus.shards import Counts, pack_outcomes
 from turnmill.domains.pack import Pack
 from turnmill.errors import PassingError, TurnmillError
 from turnmill.formats.chunks import SKIPPED_FILE, BadRecord
 from turnmill.formats.limits import check_size
-from turnmill.formats.read import Parsed, Piece, Unreadable, parse_with_removals, pieces
+from turnmill.formats.read import (
+    Parsed,
+    Piece,
+    Unreadable,
+    nothing_kept,
+    parse_with_removals,
+    pieces,
+)
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile
 from turnmill.identity.marks import (
@@ -79,6 +86,7 @@ class Intake:
         self.key, self.names = key, anonymizer(settings, key, pack)
         self.shard_names: list[str] = []
         self._sources = sources
+        self._shard_sources: list[int] = []
         self._homes: dict[str, tuple[SourceFile, Source, str]] = {}
 
     def _pieces(self, file: SourceFile, source: Source) -> Iterator[Piece]:
@@ -97,8 +105,19 @@ class Intake:
                 piece, prefix, _ = bundle[0]
                 name = _file_tag(self.key, prefix, piece)
                 self.shard_names.append(f"{name}-{counts[name]:05}")
+                self._shard_sources.append(number)
                 counts[name] += 1
                 yield bundle
+
+    def check_kept(self, shards: Sequence[Counts]) -> None:
+        """A source of which nothing was kept is misread, or its settings are wrong."""
+        totals = {number: Counts() for number, _ in enumerate(self._sources, 1)}
+        for number, counts in zip(self._shard_sources, shards, strict=True):
+            totals[number].add(counts)
+        for number, total in totals.items():
+            if not total.kept:
+                lost = total.reasons.get("rejected", {}) | total.reasons.get("skipped", {})
+                raise TurnmillError(f"Source {number} in params.yaml {nothing_kept(lost)}")
 
     def _bundles_of(
         self, source: Source, files: list[SourceFile], prefixes: list[str]
