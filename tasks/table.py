@@ -73,7 +73,7 @@ STAGES = (
         after=("screen",),
         params=("train", "simulate"),
         files=(DOMAIN,),
-        extra_files=("train.backbone", *DICTATION_FILES),
+        extra_files=("train.backbone", "train.sentence_encoder", *DICTATION_FILES),
     ),
     Stage(
         "annotate",

@@ -14,6 +14,8 @@ from turnmill.console import say
 from turnmill.corpus.records import Dialogue
 from turnmill.errors import TurnmillError
 
+NO_LABELS = "No dialogue in these files has labels. docs/annotator.md says what counts."
+
 
 def say_left_out(reasons: Counter[str]) -> None:
     if counts := [f"{count:,} {reason}" for reason, count in sorted((+reasons).items())]:
@@ -36,9 +38,7 @@ def read_dialogues(files: Sequence[str]) -> list[Dialogue]:
 def read_labelled(files: Sequence[str]) -> list[Dialogue]:
     if dialogues := list(labelled(read_dialogues(files))):
         return dialogues
-    raise TurnmillError(
-        "No dialogue in these files has labels. docs/annotator.md says what counts."
-    )
+    raise TurnmillError(NO_LABELS)
 
 
 def key_of(raw: Sequence[Dialogue]) -> bytes:

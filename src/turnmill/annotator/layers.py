@@ -21,6 +21,11 @@ MULTI_LABEL_LAYERS = tuple(name for name in _PLAIN if name not in SPAN_LAYERS)
 """Any number of categories a turn."""
 
 
+def is_learnt_of_dialogues(name: str) -> bool:
+    """Whether a dialogue's own labels of this layer are learnt, as those of a user's layer are."""
+    return name not in LAYERS or LAYERS[name].learnt
+
+
 def taught_by(labelled: set[str]) -> set[str]:
     """The layers that labels of these layers teach, themselves among them."""
     return labelled | {name for name in LEARNT if LAYERS[name].learnt_from in labelled}

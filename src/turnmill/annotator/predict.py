@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from turnmill.annotator.dialogue.classifier import classify, has_classifier
 from turnmill.annotator.knowledge import repair_types
 from turnmill.annotator.layers import CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.calibration import IDENTITY, calibrated
@@ -138,6 +139,10 @@ def annotate(
     pack: Pack | None = None,
 ) -> list[Dialogue]:
     """The dialogues with every layer that they lack and the model knows. No label is changed."""
+    if has_classifier(model):
+        dialogues = classify(dialogues, model, settings)
+        if not (model / CARD).is_file():
+            return [normalize(each, pack) if pack else each for each in dialogues]
     card, own_pack, network = load_model(model, settings)
     pack = pack or own_pack
     predictions = _predict(dialogues, network)

@@ -25,6 +25,8 @@ class LossSettings(Section):
 class TrainSettings(Section):
     backbone: str = ""
     """A Hugging Face model's name or folder. Empty: BERT base for the pack's language."""
+    sentence_encoder: str = ""
+    """The same, for dialogue labels. Empty: one that suits the language of the examples."""
     layers: int = Field(default=8, ge=0)
     """How many of its first layers read a user turn, or 0 for all."""
     system_layers: int = Field(default=2, ge=0)
@@ -54,3 +56,5 @@ class AnnotateSettings(Section):
     """auto is int8 on a CPU and bf16 on a GPU."""
     batch_tokens: int = Field(default=0, ge=0)
     """Tokens in one call of the encoder, or 0 to suit the device."""
+    min_confidence: float = Field(default=0.5, ge=0, le=1)
+    """A dialogue label that is less likely than this is withheld. 0 always gives the best guess."""

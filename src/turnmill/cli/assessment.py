@@ -5,34 +5,67 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import json
+from msgspec.structs import replace
 
+from turnmill.annotator.dialogue.classifier import classify, has_classifier
+from turnmill.annotator.dialogue.scoring import dialogue_scores
 from turnmill.annotator.evaluation import Scores, score
+from turnmill.annotator.model.card import CARD
 from turnmill.annotator.predict import load_model
 from turnmill.annotator.settings import AnnotateSettings
-from turnmill.annotator.training.examples import for_scoring, merge_excerpts
+from turnmill.annotator.training.examples import (
+    PEOPLE,
+    for_scoring,
+    labelled,
+    labelled_whole,
+    merge_excerpts,
+)
 from turnmill.annotator.training.train import SCORES, predict
 from turnmill.corpus.records import Dialogue
 from turnmill.errors import TurnmillError
-from turnmill.raw_files import read_dialogues, read_labelled
+from turnmill.raw_files import NO_LABELS, read_dialogues
 from turnmill.review.decisions import load_decisions
 from turnmill.workspace import Workspace
 
 
-def _gold(files: Sequence[str]) -> list[Dialogue]:
-    if gold := list(for_scoring(read_labelled(files))):
-        return gold
-    raise TurnmillError("Only real dialogues with given or reviewed labels can be scored against.")
+def _score_whole(pairs: Sequence[tuple[Dialogue, Dialogue]]) -> Scores:
+    """The layers of dialogue labels that both sides have."""
+    pairs = [(g, p) for each, p in pairs for g in labelled_whole([each], PEOPLE)]
+    scores = {}
+    for name in sorted({label.layer for _, each in pairs for label in each.labels}):
+        sides = [[[e for e in each.labels if e.layer == name] for each in pair] for pair in pairs]
+        if judged := [(gold, predicted) for gold, predicted in sides if gold]:
+            scores[f"{name} (dialogue)"] = dialogue_scores(judged)
+    return scores
 
 
 def score_model(files: Sequence[str], model: Path, settings: AnnotateSettings) -> Scores:
-    gold = merge_excerpts(_gold(files))
+    read = read_dialogues(files)
+    gold, whole = merge_excerpts(for_scoring(read)), list(labelled_whole(read, PEOPLE))
+    if not gold and not whole:
+        raise TurnmillError(
+            "Only real dialogues with given or reviewed labels can be scored against."
+            if any(labelled(read))
+            else NO_LABELS
+        )
+    scores: Scores = {}
+    if gold and ((model / CARD).is_file() or not has_classifier(model)):
+        scores |= _score_turns(gold, model, settings)
+    if whole and has_classifier(model):
+        predicted = classify([replace(each, labels=()) for each in whole], model, settings)
+        scores |= _score_whole(list(zip(whole, predicted, strict=True)))
+    if not scores:
+        raise TurnmillError("The model predicts none of the layers that these files have.")
+    return scores
+
+
+def _score_turns(gold: Sequence[Dialogue], model: Path, settings: AnnotateSettings) -> Scores:
     load_model(model, settings)
     start = time.perf_counter()
     pairs = predict(gold, model, settings)
     seconds = (time.perf_counter() - start) / len(gold)
-    if not (scores := score(pairs)):
-        raise TurnmillError("The model predicts none of the layers that these files have.")
-    scores["revision"]["seconds_per_dialogue"] = round(seconds, 4)
+    if scores := score(pairs):
+        scores["revision"]["seconds_per_dialogue"] = round(seconds, 4)
     return scores
 
 
@@ -43,7 +76,7 @@ def score_file(files: Sequence[str], predictions: str) -> Scores:
             "The predictions must have the gold dialogues and turns, in their order."
         )
     pairs = [(g, p) for each, p in zip(gold, predicted, strict=True) for g in for_scoring([each])]
-    if not (scores := score(pairs)):
+    if not (scores := score(pairs) | _score_whole(list(zip(gold, predicted, strict=True)))):
         raise TurnmillError("The gold dialogues and the predictions have no label layer in common.")
     return scores
 

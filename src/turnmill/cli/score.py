@@ -75,5 +75,5 @@ def score(
         print(json.dumps(scores, indent=2))
     else:
         print_scores(scores)
-    if "revision" not in scores:
+    if not scores.keys() - {"reviews"}:
         say(UNKNOWN)

@@ -50,6 +50,11 @@ def train(
 
     print_scores(report["scores"])
     counts = report["dialogues"]
+    if layers_learnt := ", ".join(report.get("dialogue_layers", ())):
+        say(f"Learnt the dialogue labels {layers_learnt}. Each example was scored while left out.")
+    if not report["layers"]:
+        say(f"The model is in {out}.")
+        return
     say(
         f"Trained on {counts['real']:,} real and {counts['synthetic']:,} synthetic dialogues, "
         f"and scored on {counts['held_out']:,}. The model is in {out}."

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from turnmill.annotator.dialogue.classifier import CLASSIFIER, HEADS, has_classifier
+from turnmill.annotator.dialogue.learning import FEWEST_EXAMPLES, lessons
 from turnmill.annotator.model.card import CARD
 from turnmill.annotator.settings import TrainSettings
 from turnmill.annotator.training.derived_pack import derive_pack
-from turnmill.annotator.training.examples import hold_out, labelled
-from turnmill.annotator.training.train import train
+from turnmill.annotator.training.examples import hold_out, labelled, labelled_whole
+from turnmill.annotator.training.train import add_classifier, train
 from turnmill.domains.pack import load_pack
 from turnmill.errors import TurnmillError
-from turnmill.raw_files import anonymized, key_of, read_labelled
+from turnmill.raw_files import NO_LABELS, anonymized, key_of, read_dialogues
 from turnmill.simulation.scripted import simulate
 from turnmill.storage import draft_in, move_files
 
@@ -26,20 +28,34 @@ def train_files(
     simulated: int,
 ) -> dict[str, Any]:
     """An earlier model in `out` stays until the new one is whole."""
-    if out.exists() and not (out / CARD).is_file() and (out.is_file() or any(out.iterdir())):
+    is_model = (out / CARD).is_file() or has_classifier(out)
+    if out.exists() and not is_model and (out.is_file() or any(out.iterdir())):
         raise TurnmillError(f"{out} exists and holds no model: name a new or empty folder.")
     pack = load_pack(domain) if domain else None
-    raw = read_labelled(files)
+    read = read_dialogues(files)
+    raw, whole = list(labelled(read)), list(labelled_whole(read))
+    if not raw and not whole:
+        raise TurnmillError(NO_LABELS)
+    if whole:
+        whole = list(labelled_whole(anonymized(whole, key_of(whole), domain, params)))
     key, (examples, held) = key_of(raw), hold_out(raw, held_share)
     own_choice = not any(each.split for each in held)
     examples, held = (
         list(labelled(anonymized(each, key, domain, params))) for each in (examples, held)
     )
-    pack = pack or derive_pack(examples)
-    if pack.script:
+    pack = pack or derive_pack(examples or whole)
+    taught = lessons(whole, pack)
+    if not raw and not taught:
+        raise TurnmillError(
+            f"Too few dialogue labels: a layer needs two names with {FEWEST_EXAMPLES} different "
+            "dialogues each."
+        )
+    if raw and pack.script:
         examples += labelled(simulate(pack, seed) for seed in range(simulated))
     # Beside `out`, so that a run that is killed leaves nothing there to refuse the next one for.
     with draft_in(out.resolve().parent) as draft:
-        report = train(examples, held, pack, settings, draft, own_choice)
-        move_files(draft, out)
+        report = train(examples, held, pack, settings, draft, own_choice) if raw else {}
+        if taught:
+            report = add_classifier(report or None, taught, pack, settings, draft)
+        move_files(draft, out, earlier=(CARD, CLASSIFIER, HEADS))
     return report

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from turnmill.corpus.layers import LAYERS
+from turnmill.corpus.layers import LAYERS, Layer
 from turnmill.domains.normalization_rules import Normalization
 from turnmill.domains.script import BUILT_IN, Script
 from turnmill.errors import TurnmillError
@@ -14,6 +14,7 @@ from turnmill.language.lexicon import LANGUAGES, word_lists
 from turnmill.section import Section, read_yaml, validate
 
 PACKS = Path(__file__).parent / "packs"
+OWN_LAYER_FIELDS = {"description", "level", "form", "many", "names", "learnt"}
 
 
 class DialogueStage(Section):
@@ -77,6 +78,8 @@ class Pack(Section):
     entities: dict[str, EntityType] = {}
     user_attributes: tuple[str, ...] = ()
     """Attributes of triples that describe the user rather than an entity."""
+    layers: dict[str, Layer] = {}
+    """Layers of dialogue labels of the user's own, such as a contact reason."""
     normalization: Normalization = Normalization()
     knowledge: tuple[str, ...] = ()
     """Business rules and facts, for prompts and role-play material."""
@@ -105,8 +108,21 @@ class Pack(Section):
             "entity": self.entities,
             "triple": [*attributes, *self.user_attributes],
         }
-        names = {name: layer.names or listed.get(name, ()) for name, layer in LAYERS.items()}
+        layers = {**LAYERS, **self.layers}
+        names = {name: layer.names or listed.get(name, ()) for name, layer in layers.items()}
         return {name: tuple(dict.fromkeys(each)) for name, each in names.items() if each}
+
+    @field_validator("layers")
+    @classmethod
+    def _layers_are_own(cls, layers: dict[str, Layer]) -> dict[str, Layer]:
+        for name, layer in layers.items():
+            if name in LAYERS:
+                raise ValueError(f"'{name}' is one of Turnmill's own layers: choose another name")
+            if layer.level != "dialogue" or layer.form != "category":
+                raise ValueError(f"'{name}' must be a category with `level: dialogue`")
+            if unused := layer.model_fields_set - OWN_LAYER_FIELDS:
+                raise ValueError(f"'{name}' cannot set {', '.join(sorted(unused))}")
+        return layers
 
     @field_validator("language")
     @classmethod

@@ -6,7 +6,7 @@ from math import ceil
 import xxhash
 from msgspec.structs import replace
 
-from turnmill.annotator.layers import LEARNT
+from turnmill.annotator.layers import LEARNT, is_learnt_of_dialogues
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, Turn, layer, notes
 from turnmill.domains.pack import Pack
 
@@ -28,6 +28,20 @@ def labelled(
         if any(counts(label) for turn in each.turns for label in turn.labels):
             turns = tuple(replace(t, labels=tuple(filter(counts, t.labels))) for t in each.turns)
             yield Dialogue(each.id, turns, each.kind, split=each.split, date=each.date)
+
+
+def labelled_whole(
+    dialogues: Iterable[Dialogue], origins: Sequence[str] = TEACHERS
+) -> Iterator[Dialogue]:
+    """The dialogues that have dialogue labels to learn from, with those labels alone."""
+    for each in dialogues:
+        labels = tuple(
+            label
+            for label in each.labels
+            if label.origin in origins and not label.value and is_learnt_of_dialogues(label.layer)
+        )
+        if labels and each.turns:
+            yield Dialogue(each.id, unlabelled(each).turns, each.kind, labels=labels)
 
 
 def for_scoring(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:

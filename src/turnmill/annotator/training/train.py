@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from turnmill.annotator.dialogue.learning import train_classifier
 from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score
 from turnmill.annotator.layers import LEARNT, taught_by
 from turnmill.annotator.model.calibration import fit_scale
@@ -114,5 +115,30 @@ def train(
         network.linear_models = {name: refitted[name] for name in card.linear}
         save_network(network, config, folder)
     report["held_out_learnt_after_scoring"] = bool(late)
+    write_json(folder / SCORES, report)
+    return report
+
+
+def add_classifier(
+    report: dict[str, Any] | None,
+    taught: dict[str, list[Dialogue]],
+    pack: Pack,
+    settings: TrainSettings,
+    folder: Path,
+) -> dict[str, Any]:
+    """Learn dialogue labels into `folder`. `report` is that of the turn model there, if any."""
+    learnt = train_classifier(taught, pack, settings, folder)
+    if report is None:
+        write_pack(pack, folder)
+        kinds = [each.kind in SYNTHETIC for each in max(taught.values(), key=len)]
+        counts = {"real": kinds.count(False), "synthetic": sum(kinds), "held_out": 0}
+        report = {"backbone": learnt["encoder"], "dialogues": counts, "scores": {}}
+        report |= {"layers": [], "synthetic_only": [], "absent": []}
+        report["held_out_learnt_after_scoring"] = False
+    report = report | {
+        "sentence_encoder": learnt["encoder"],
+        "dialogue_layers": list(taught),
+        "scores": report["scores"] | learnt["scores"],
+    }
     write_json(folder / SCORES, report)
     return report

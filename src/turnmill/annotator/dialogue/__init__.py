@@ -1,0 +1,1 @@
+"""Labels of a whole dialogue, from a frozen sentence encoder: learnt ones, and topics."""

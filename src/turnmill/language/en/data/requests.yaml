@@ -1,0 +1,22 @@
+# Finding what a customer wants. The lists are model-written; each entry is a regular expression.
+
+# The sentence encoder for a corpus in this language alone. With none, a multilingual one is used.
+encoder: sentence-transformers/all-mpnet-base-v2
+# A clause of nothing but these says nothing of the request.
+preamble: |-
+  \b(?:hi|hello|hey|dear)(?: there| team| support| sir| madam)*\b|\bgood (?:morning|afternoon|evening|day)\b
+  \b(?:yes|yeah|yep|no|ok|okay|sure|well|so|oh|um+|uh+|hmm+|sorry|please|thanks|thank you|bye|goodbye)\b
+  \bhow are you(?: doing)?(?: today)?\b|\bi(?:'m| am) (?:fine|good|well|doing \w+)\b|\b(?:is anyone|are you) there\b
+  \bmy name(?: is|'s) \w+(?: \w+)?|\bthis is \w+(?: \w+)? (?:speaking|calling)\b
+  \bi (?:have|had|'ve got) a (?:quick )?(?:question|problem)\b|\bi need (?:some )?help\b|\b(?:can|could) you help(?: me)?\b
+# A sign that a turn asks for something, or complains.
+wants: |-
+  \?|n't\b|\b(?:want|need|like to|looking|trying|calling|wondering|help|can|could|how|why|where|when|what)
+  \b(?:not|never|still|problem|issue|wrong|lost|broken|stopped|failed|missing|cancel|change|twice)\b
+# Words that begin and end no key phrase.
+function: |-
+  a|an|the|i|me|my|we|us|our|you|your|it|its|they|them|he|she|his|her|this|that|these|those|there|here
+  is|am|are|was|were|be|been|being|do|does|did|have|has|had|can|could|will|would|should|may|s|t|m|d|ll|ve|re
+  don|doesn|didn|isn|hasn|haven|wasn|won|to|of|in|on|at|for|with|from|by|about|as|and|or|but|if|so|not|no|up|out
+  what|when|where|why|how|which|who|want|wanted|wanna|need|like|help|please|just|get|got|know|calling|some|any
+  hi|hello|hey|yes|yeah|ok|okay|um|uh|oh|well|thanks|thank|today|really|actually

@@ -1,0 +1,113 @@
+import json
+from random import Random
+
+import numpy as np
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+from tests.workspaces import make_workspace, plant, talk
+from turnmill import api
+from turnmill.annotator.dialogue.classifier import Head, decide
+from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.ridge import fit_ridge, predict_chances
+from turnmill.cli.app import app
+from turnmill.corpus.records import Label, layer, note
+from turnmill.corpus.shards import stream
+from turnmill.domains.pack import Pack
+from turnmill.formats.corpora.plain import to_line
+from turnmill.tasks.runner import run_stage
+
+REASONS = {
+    "refund": "想退款退货退钱",
+    "delivery": "想查快递物流包裹",
+    "invoice": "想开发票抬头",
+}
+OUTCOMES = {"solved": "已经解决非常满意", "open": "仍然失败继续等待"}
+
+
+def ticket(n, labelled=True, **fields):
+    reason, outcome = list(REASONS)[n % 3], list(OUTCOMES)[n % 2]
+    request = REASONS[reason] + "".join(Random(n).sample("甲乙丙丁戊己庚辛", 2))
+    labels = (Label("reason", "given", reason), Label("outcome", "given", outcome))
+    turns = ("您好", request, "稍等", "好的", "请看", "行", "如何", OUTCOMES[outcome])
+    return talk(*turns, id=f"t{n}", labels=labels if labelled else (), **fields)
+
+
+def names(dialogues, name):
+    return [[label.name for label in layer(each, name)] for each in dialogues]
+
+
+@pytest.mark.parametrize(
+    ("said", "request_"),
+    [
+        (
+            ["Hi there!", "My name is Ann Lee.", "I need a new seat."],
+            "I need a new seat.",
+        ),
+        (["Hello, my card has not arrived yet.", "Thanks"], "my card has not arrived yet."),
+        (["在吗", "我想退货", "鞋子小了", "还有一件事"], "我想退货 鞋子小了"),
+        (["12345", "Ann Lee", "Why was I charged a fee?"], "Why was I charged a fee?"),
+        (["喂，你好", "谢谢"], ""),
+    ],
+)
+def test_the_request_is_found_behind_greetings_and_names(said, request_):
+    assert request_of(talk(*(text for each in said for text in ("...", each)))) == request_
+
+
+def test_the_confidence_of_unseen_cases_is_their_accuracy():
+    rng = np.random.default_rng(0)
+    classes = np.arange(1300) % 10
+    vectors = rng.normal(size=(10, 24))[classes] + 1.8 * rng.normal(size=(1300, 24))
+    ridge, _ = fit_ridge(vectors[:300], np.eye(10)[classes[:300]], 300, many=False)
+    chances = predict_chances(ridge, vectors[300:], many=False)
+    accuracy = (chances.argmax(1) == classes[300:]).mean()
+    assert 0.4 < accuracy < 0.9
+    assert chances.max(1).mean() == pytest.approx(accuracy, abs=0.08)
+
+
+def test_an_unlikely_label_is_withheld_and_noted():
+    one, many = (Head(["a", "b", "c"], each, []) for each in (False, True))
+    [blank] = decide("x", one, np.array([0.3, 0.4, 0.3]), 0.5)
+    assert (blank.name, note(blank, "guess")) == ("", "b")
+    assert [each.name for each in decide("x", one, np.array([0.3, 0.4, 0.3]), 0)] == ["b"]
+    assert [each.name for each in decide("x", many, np.array([0.6, 0.1, 0.9]), 0)] == ["c", "a"]
+
+
+def test_dialogue_labels_are_trained_applied_and_scored(tmp_path, quick):
+    source, params, out = tmp_path / "a.jsonl", tmp_path / "p.yaml", tmp_path / "m"
+    params.write_text(yaml.safe_dump({"train": {"sentence_encoder": quick["backbone"]}}))
+
+    def run(count, *arguments):
+        source.write_bytes(b"\n".join(to_line(ticket(n)).rstrip() for n in range(count)))
+        return CliRunner().invoke(app, list(map(str, arguments)))
+
+    training = ("train", source, "--out", out, "--params", params)
+    assert "Too few" in str(run(3, *training).exception)
+    result = run(30, *training)
+    assert result.exit_code == 0, result.exception
+    done = list(api.apply("annotate", [ticket(n, False) for n in range(60, 66)], model=out))
+    for name in ("reason", "outcome"):
+        assert names(done, name) == names(map(ticket, range(60, 66)), name)
+    scores = json.loads(run(40, "score", source, "--model", out, "--json").stdout)
+    assert scores["reason (dialogue)"]["exact"] == 1
+
+
+def test_a_build_fills_the_dialogue_labels_that_are_missing(tmp_path, quick):
+    workspace = make_workspace(tmp_path, {"train": {"sentence_encoder": quick["backbone"]}})
+    known = [ticket(n, split="train") for n in range(24)]
+    plant(workspace, "screen", known)
+    assert run_stage(workspace, "train").skipped
+    plant(workspace, "screen", [ticket(61, False, split="test"), *known])
+    assert not run_stage(workspace, "train").skipped
+    run_stage(workspace, "annotate")
+    new, old, *_ = stream(workspace.shards("annotate"))
+    assert [(each.origin, each.name) for each in layer(new, "reason")] == [("model", "delivery")]
+    assert old.labels == known[0].labels
+
+
+def test_a_pack_declares_dialogue_layers_of_its_own():
+    declared = {"level": "dialogue", "names": ["a", "b"]}
+    assert Pack(name="p", layers={"reason": declared}).vocabulary()["reason"] == ("a", "b")
+    with pytest.raises(ValueError, match="Turnmill's own"):
+        Pack(name="p", layers={"act": declared})
