@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from turnmill.annotator.dialogue.topics import Topic, label_known
 from turnmill.annotator.predict import label_batch
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.corpus.ledger import Outcome
@@ -13,6 +14,7 @@ from turnmill.runner.cluster import SharedFolder
 from turnmill.runner.gpu import gpu_workers
 from turnmill.runner.job import Job
 from turnmill.subslot.tracker import track
+from turnmill.tasks.topics import update_topics
 
 
 def label(
@@ -21,7 +23,12 @@ def label(
     knowledge: SharedFolder,
     settings: AnnotateSettings,
     pack: Pack,
+    topics: list[Topic],
+    encoder: str | SharedFolder,
 ) -> Iterator[Outcome]:
+    if topics:
+        name = str(encoder.local()) if isinstance(encoder, SharedFolder) else encoder
+        dialogues = label_known(dialogues, topics, name, settings.device)
     files = tuple(sorted(map(str, knowledge.local().glob("file-*"))))
     if model is None:
         return (Outcome(normalize(track(each, files), pack)) for each in dialogues)
@@ -53,6 +60,7 @@ def run(job: Job) -> None:
         _knowledge(job),
         settings,
         job.pack,
+        *update_topics(job),
         most=sharing or None,
         gpu=gpu,
     )

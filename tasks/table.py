@@ -79,9 +79,10 @@ STAGES = (
         "annotate",
         "Label every exchange",
         after=("screen", "train"),
-        params=("annotate",),
+        params=("annotate", "topics"),
         files=(DOMAIN,),
-        extra_files=(KNOWLEDGE,),
+        extra_files=(KNOWLEDGE, "topics.encoder"),
+        outputs=("data/topics",),
     ),
     Stage(
         "validate",

@@ -34,7 +34,7 @@ __all__ = [
     "replace",
 ]
 
-STEPS = ("read", "anonymize", "clean", "prune", "steps", "track", "annotate")
+STEPS = ("read", "anonymize", "clean", "prune", "steps", "track", "annotate", "topics")
 BATCH_DIALOGUES = 1000
 
 Step = Callable[[Iterable[Dialogue]], Iterable[Outcome]]
@@ -159,6 +159,12 @@ def _step(
         from turnmill.cleaning.prune.removal import prune
 
         return _in_batches(lambda batch: prune(batch, params.prune))
+    if name == "topics":
+        from turnmill.annotator.dialogue.topics import label_topics
+
+        chosen, device = params.topics.encoder, params.annotate.device
+        encoder = str(root / chosen) if chosen and (root / chosen).is_dir() else chosen
+        return lambda dialogues: map(Outcome, label_topics(dialogues, encoder, device))
 
     from turnmill.subslot.tracker import track
 

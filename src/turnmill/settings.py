@@ -4,7 +4,7 @@ import re
 
 from pydantic import field_validator
 
-from turnmill.annotator.settings import AnnotateSettings, TrainSettings
+from turnmill.annotator.settings import AnnotateSettings, TopicSettings, TrainSettings
 from turnmill.cleaning.settings import CleanSettings, PruneSettings
 from turnmill.formats.settings import Source
 from turnmill.llm.settings import LlmSettings
@@ -32,6 +32,7 @@ class Params(Section):
     screen: ScreenSettings = ScreenSettings()
     train: TrainSettings = TrainSettings()
     annotate: AnnotateSettings = AnnotateSettings()
+    topics: TopicSettings = TopicSettings()
     gate: GateSettings = GateSettings()
     """The checks of the validate stage."""
     publish: PublishSettings = PublishSettings()

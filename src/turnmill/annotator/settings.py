@@ -1,4 +1,4 @@
-"""The train and annotate sections."""
+"""The train, annotate and topics sections."""
 
 from typing import Literal
 
@@ -58,3 +58,10 @@ class AnnotateSettings(Section):
     """Tokens in one call of the encoder, or 0 to suit the device."""
     min_confidence: float = Field(default=0.5, ge=0, le=1)
     """A dialogue label that is less likely than this is withheld. 0 always gives the best guess."""
+
+
+class TopicSettings(Section):
+    enabled: bool = False
+    """Whether a build gives each real dialogue a topic. `apply topics` needs no setting."""
+    encoder: str = ""
+    """A sentence encoder's name or folder. Empty: one that suits the language of the requests."""

@@ -12,7 +12,8 @@ def apply(
     steps: Annotated[
         str,
         typer.Argument(
-            metavar="STEP[,STEP]", help="read, anonymize, clean, prune, steps, track or annotate."
+            metavar="STEP[,STEP]",
+            help="read, anonymize, clean, prune, steps, track, annotate or topics.",
         ),
     ],
     file: Annotated[str, typer.Argument(metavar="FILE", help="A file, folder, glob or archive.")],

@@ -1,0 +1,148 @@
+"""Topics: what customers want, found with no labels."""
+
+from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from turnmill.annotator.dialogue.clustering import FEWEST_MEMBERS, cluster
+from turnmill.annotator.dialogue.embedding import default_encoder, embed, unit
+from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.phrases import name_groups
+from turnmill.batching import batched
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled, notes
+from turnmill.corpus.sampling import stable_hash
+
+TOPIC = "topic"
+TOPICS_FORMAT = 1
+MOST_CLUSTERED = 4000
+"""Distinct requests. Clustering takes the square of this in memory."""
+OUTSKIRTS = 0.05
+"""The share of a topic's requests that lie beyond its reach."""
+MARGIN = 0.02
+NOVEL = 0.6
+"""A cluster is a new topic if this share of it is within reach of no earlier topic."""
+
+
+class Topic(msgspec.Struct, frozen=True):
+    name: str
+    typical: str
+    generation: int
+    """1 for the first topics, and one more for each build that found further ones."""
+    reach: float
+    """The least similarity to the centre that a request of this topic has."""
+    centre: list[float]
+
+
+class Catalogue(msgspec.Struct, frozen=True):
+    """A workspace's topics. None is ever changed, so a dialogue keeps the topic that it has."""
+
+    encoder: str = ""
+    requests: str = ""
+    """A digest of the requests in which topics were last sought."""
+    new: list[str] = []
+    """The topics that were found in those."""
+    topics: list[Topic] = []
+    format: int = TOPICS_FORMAT
+
+
+def sample_requests(requests: Iterable[str]) -> list[str]:
+    return nsmallest(MOST_CLUSTERED, set(requests) - {""}, key=stable_hash)
+
+
+def _topic(name: str, requests: Sequence[str], vectors: np.ndarray, generation: int) -> Topic:
+    total = vectors.sum(0)
+    # Each request is measured against the others, as one that comes later will be.
+    likeness = (vectors * unit(total - vectors)).sum(1)
+    reach = round(float(np.quantile(likeness, OUTSKIRTS)) - MARGIN, 4)
+    centre = unit(total).astype(float).round(4).tolist()
+    return Topic(name, requests[likeness.argmax()], generation, reach, centre)
+
+
+def _describe(
+    requests: Sequence[str],
+    vectors: np.ndarray,
+    groups: Sequence[np.ndarray],
+    earlier: Sequence[Topic] = (),
+) -> list[Topic]:
+    texts = [[requests[n] for n in group] for group in groups]
+    names = name_groups(texts, {each.name for each in earlier})
+    generation = max((each.generation for each in earlier), default=0) + 1
+    return [
+        _topic(name, own, vectors[group], generation)
+        for name, own, group in zip(names, texts, groups, strict=True)
+    ]
+
+
+def _groups(vectors: np.ndarray) -> list[np.ndarray]:
+    clusters = cluster(vectors)
+    groups = [np.flatnonzero(clusters == each) for each in np.unique(clusters)]
+    return sorted(groups, key=len, reverse=True)
+
+
+def _likeness(vectors: np.ndarray, topics: Sequence[Topic]) -> np.ndarray:
+    return np.asarray(vectors @ np.array([each.centre for each in topics]).T)
+
+
+def within_reach(vectors: np.ndarray, topics: Sequence[Topic]) -> np.ndarray:
+    """The nearest topic of the earliest generation that reaches each vector, or -1."""
+    if not topics:
+        return np.full(len(vectors), -1)
+    likeness = _likeness(vectors, topics)
+    reached = likeness >= [each.reach for each in topics]
+    ranks = likeness - 2 * np.array([each.generation for each in topics])
+    return np.where(reached.any(1), np.where(reached, ranks, -np.inf).argmax(1), -1)
+
+
+def new_topics(
+    requests: Sequence[str], vectors: np.ndarray, earlier: Sequence[Topic]
+) -> list[Topic]:
+    """The clusters that the earlier topics do not account for."""
+    unknown = within_reach(vectors, earlier) < 0
+    groups = [each[unknown[each]] for each in _groups(vectors) if unknown[each].mean() >= NOVEL]
+    return _describe(requests, vectors, [g for g in groups if len(g) >= FEWEST_MEMBERS], earlier)
+
+
+def _with(dialogue: Dialogue, label: Label) -> Dialogue:
+    return replace(dialogue, labels=(*dialogue.labels, label))
+
+
+def label_known(
+    dialogues: Sequence[Dialogue], topics: Sequence[Topic], encoder: str, device: str
+) -> list[Dialogue]:
+    """Real dialogues with their topic, or a blank if none reaches them."""
+    requests = {
+        place: request_of(each)
+        for place, each in enumerate(dialogues)
+        if each.kind not in SYNTHETIC and not is_labelled(each, TOPIC)
+    }
+    names, done = {}, list(dialogues)
+    if texts := list(filter(None, requests.values())):
+        found = within_reach(embed(texts, encoder, device), topics)
+        names = {text: topics[n].name for text, n in zip(texts, found, strict=True) if n >= 0}
+    for place, request in requests.items():
+        done[place] = _with(done[place], Label(TOPIC, "model", names.get(request, "")))
+    return done
+
+
+def label_topics(dialogues: Iterable[Dialogue], encoder: str, device: str) -> list[Dialogue]:
+    """The dialogues, each with the topic that it has among these. A given topic stays."""
+    dialogues = list(dialogues)
+    requests = ["" if is_labelled(each, TOPIC) else request_of(each) for each in dialogues]
+    labels = {"": Label(TOPIC, "model")}
+    if sample := sample_requests(requests):
+        encoder = encoder or default_encoder(sample)
+        vectors = embed(sample, encoder, device)
+        groups = _groups(vectors)
+        topics = _describe(sample, vectors, groups)
+        made = [Label(TOPIC, "model", t.name, notes=notes(typical=t.typical)) for t in topics]
+        labels |= {sample[n]: each for each, group in zip(made, groups, strict=True) for n in group}
+        for batch in batched(sorted(set(requests) - labels.keys()), MOST_CLUSTERED):
+            nearest = _likeness(embed(batch, encoder, device), topics).argmax(1)
+            labels |= {text: made[n] for text, n in zip(batch, nearest, strict=True)}
+    return [
+        each if is_labelled(each, TOPIC) else _with(each, labels[request])
+        for each, request in zip(dialogues, requests, strict=True)
+    ]

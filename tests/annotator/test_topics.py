@@ -1,0 +1,75 @@
+import json
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests.workspaces import make_workspace, plant, talk
+from turnmill import api
+from turnmill.annotator.dialogue.clustering import cluster
+from turnmill.annotator.dialogue.phrases import name_groups
+from turnmill.corpus.records import layer, note
+from turnmill.corpus.shards import stream
+from turnmill.tasks.runner import run_stage
+
+WANTS = ["申请退款退货", "查询快递物流", "开具发票抬头", "修改账户密码"]
+
+
+def calls(want, count=20):
+    tails = Random(want).sample([chr(0x5C00 + n) for n in range(200)], count)
+    return [talk("请讲", "你好", "在的", f"{want}，{want}，{x}", id=want + x) for x in tails]
+
+
+def topics(dialogues):
+    return {each.id: label.name for each in dialogues for label in layer(each, "topic")}
+
+
+@pytest.mark.parametrize("count", [3, 7, 15])
+def test_the_number_of_clusters_is_found(count):
+    rng = np.random.default_rng(count)
+    truth = np.arange(30 * count) % count
+    found = cluster(rng.normal(size=(count, 64))[truth] + rng.normal(size=(len(truth), 64)))
+    assert len(set(found)) == len(set(zip(found, truth, strict=True))) == count
+
+
+def test_a_name_is_of_recurring_phrases_and_is_never_taken():
+    groups = [["I lost my card, says Ann", "help, I lost my card"], ["one"], ["two"]]
+    assert name_groups(groups, taken=["other"]) == ["lost my card", "other (2)", "other (3)"]
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_a_few_dialogues_make_one_topic(quick, count):
+    params = {"topics": {"encoder": quick["backbone"]}}
+    done = list(api.apply("topics", [talk("请讲", "你好"), *calls(WANTS[0], count)], params=params))
+    assert len(topics(done)) == count
+    assert len(set(topics(done).values())) == min(count, 1)
+
+
+def test_apply_names_each_topic_and_gives_a_typical_request(quick):
+    source = [each for want in WANTS for each in calls(want)]
+    done = list(api.apply("topics", source, params={"topics": {"encoder": quick["backbone"]}}))
+    assert len(set(topics(done).values())) == len(WANTS)
+    for each in done:
+        [label] = layer(each, "topic")
+        assert label.name[:2] in each.id
+        assert note(label, "typical").startswith(each.id[:-1])
+
+
+def test_a_build_keeps_old_topics_and_marks_new_ones(tmp_path, quick):
+    params = {"topics": {"enabled": True, "encoder": quick["backbone"]}}
+    workspace = make_workspace(tmp_path, params)
+
+    def build(wants):
+        plant(workspace, "screen", [each for want in wants for each in calls(want)])
+        run_stage(workspace, "train")
+        run_stage(workspace, "annotate")
+        catalogue = json.loads((tmp_path / "data/topics/topics.json").read_text())
+        return topics(stream(workspace.shards("annotate"))), catalogue["new"]
+
+    first, new = build(WANTS[:3])
+    assert len(new) == 3
+    assert len(first) > 50
+    second, new = build(WANTS)
+    assert first.items() <= second.items()
+    assert new == list({name for key, name in second.items() if key.startswith(WANTS[3])})
+    assert build(WANTS) == (second, new)
