@@ -53,9 +53,7 @@ def topics(dialogues: list[Dialogue], truth: list[str]) -> None:
     table = np.zeros((rows.max() + 1, columns.max() + 1))
     np.add.at(table, (rows, columns), 1)
     matched = table[linear_sum_assignment(-table)].sum() / len(truth)
-    print(
-        f"{len(table)} topics for {table.shape[1]} classes: {matched:.3f} matched,", end=""
-    )
+    print(f"{len(table)} topics for {table.shape[1]} classes: {matched:.3f} matched,", end="")
     print(f" purity {table.max(1).sum() / len(truth):.3f}\n{Counter(found).most_common(10)}")
 
 
