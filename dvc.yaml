@@ -168,10 +168,13 @@ stages:
     - domain.yaml
     params:
     - annotate
+    - topics
     - code.yaml:
       - annotate
     outs:
     - data/annotate
+    - data/topics:
+        persist: true
     metrics:
     - metrics/annotate.json:
         cache: false

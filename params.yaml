@@ -137,6 +137,8 @@ screen:
 train:
   # A Hugging Face model's name or folder. Empty: BERT base for the pack's language.
   backbone: ''
+  # The same, for dialogue labels. Empty: one that suits the language of the examples.
+  sentence_encoder: ''
   # How many of its first layers read a user turn, or 0 for all.
   layers: 8
   # How many of those read a system turn, which is longer and plainer, or 0 for all.
@@ -173,6 +175,14 @@ annotate:
   precision: auto
   # Tokens in one call of the encoder, or 0 to suit the device.
   batch_tokens: 0
+  # A dialogue label that is less likely than this is withheld. 0 always gives the best guess.
+  min_confidence: 0.5
+
+topics:
+  # Whether a build gives each real dialogue a topic. `apply topics` needs no setting.
+  enabled: false
+  # A sentence encoder's name or folder. Empty: one that suits the language of the requests.
+  encoder: ''
 
 # The checks of the validate stage.
 gate:
