@@ -145,3 +145,8 @@ def test_subtitle_wrapping_highlights_and_missing_speakers(tmp_path):
         "Yes.",
     ]
     assert note(dialogue, "unattributed_segments") == "1"
+
+
+def test_a_long_run_of_punctuation_after_a_gap(tmp_path):
+    (dialogue,) = read(tmp_path, log(FIRST[:2]) + "\n客服：" + "," * 90_000)
+    assert len(dialogue.turns) == 3

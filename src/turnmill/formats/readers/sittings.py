@@ -12,7 +12,7 @@ Grouping = Literal["ticket", "session", "chat", "other"]
 """What holds the messages together: a ticket's id, a call's, the two people, or another id."""
 
 PAUSES: dict[Grouping, int] = {"session": 6 * HOUR, "other": 6 * HOUR, "chat": DAY}
-GREETING = rf"^\W*{either('fillers')}?\W*{{}}"
+GREETING = rf"^\W*+{either('fillers')}?\W*+{{}}"
 
 
 def _is_new(before: Sequence[Segment], after: Sequence[Segment], grouping: Grouping) -> bool:
