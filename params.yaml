@@ -8,12 +8,14 @@ sources:
 anonymize:
   # Realistic surrogates, or typed placeholders such as <PHONE_1>.
   style: surrogate
-  # Also find names that nothing introduces. Without it, such names stay in the corpus.
+  # Use the tagger. Without it, most addresses, birth dates, secrets and uncued names stay.
   statistical_names: true
-  # A token-classification model, by name or folder, to find those names instead.
+  # A token-classification model, by name or folder, that also looks for names.
   name_model: null
   # Kinds to leave in the text, such as order or address.
   skip: []
+  # Kinds to leave where only the agent says them, such as a shop's phone and address.
+  skip_agent: []
   # Your own kinds, each with a regular expression: {member: 'VIP[0-9]{6}'}.
   patterns: {}
   # Text that is always replaced. Put personal data in deny_file, as this file goes into git.
@@ -22,6 +24,10 @@ anonymize:
   deny_file: null
   # Text that is never replaced, such as your own hotline or a product named like a person.
   allow: []
+  # Regular expressions for such text: ['SPRING[0-9]+'].
+  allow_patterns: []
+  # A UTF-8 file with one such text a line.
+  allow_file: null
 
 clean:
   # Join a speaker's consecutive segments into one turn.

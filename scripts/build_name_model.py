@@ -31,7 +31,7 @@ from transformers import AutoTokenizer, pipeline
 
 from turnmill.language.names import NAMES
 from turnmill.language.zh.characters import surnames as ranking
-from turnmill.privacy.lexicon import SIMPLIFIED
+from turnmill.language.zh.script import PAIRS
 
 SEEDS = yaml.safe_load(Path(__file__).with_name("name_seeds.yaml").read_bytes())
 PERSON_TAGS = ("nr", "nrfg", "nrt")
@@ -200,4 +200,4 @@ def by_cost(table: Shares) -> dict[str, str]:
 if __name__ == "__main__":
     model = json.dumps(chinese() | english(), ensure_ascii=False, sort_keys=True)
     NAMES.write_bytes(gzip.compress(model.encode(), mtime=0))
-    SIMPLIFIED.write_text(simplified(), "utf-8")
+    PAIRS.write_text(simplified(), "utf-8")

@@ -16,11 +16,15 @@ from turnmill.formats.sources import source_base
 from turnmill.formats.speakers import read_label
 from turnmill.formats.survey import MOST_ROLES, Survey, guess_settings, survey, unfound
 from turnmill.formats.words import fold, speaker_words
+from turnmill.language.names import lexicon
+from turnmill.language.text import is_han
+from turnmill.language.zh.names import candidates
 from turnmill.privacy.anonymizer import Anonymizer, anonymizer
 from turnmill.privacy.preflight import preflight
 from turnmill.section import read_yaml, validate
 from turnmill.settings import Params
 
+LONGEST_HEADER = 4
 WIDTH, INDENT = 100, 11
 SHOWN_TURNS, SHOWN_CHARACTERS, SHOWN_NAMES = 12, 300, 40
 LONGEST_WORD = 40
@@ -42,9 +46,23 @@ def settings_for(file: str, params: Path | None) -> tuple[Source, Anonymizer]:
     return entry.model_copy(update={"path": file}), private
 
 
+def _is_header(word: str) -> bool:
+    """With no sentence around it, the tagger takes many a plain word for a name."""
+    model = lexicon()
+    if is_han(word) and word.isalpha():
+        return len(word) <= LONGEST_HEADER and not candidates(word, 0)
+    parts = re.findall("[a-z]+", word.lower())
+    is_plain = model.english_words.issuperset(parts) or "_" in word
+    names = model.first_names.intersection(parts) - (
+        model.english_words if word.islower() else set()
+    )
+    return is_plain and not names and bool(re.fullmatch(r"[A-Za-z_.]+", word))
+
+
 def _concealed(words: Iterable[str], private: Anonymizer) -> dict[str, str]:
     """Headers, keys and labels. Where a table has no header, these are somebody's data."""
-    short = {word: word[:LONGEST_WORD] for word in words}
+    words = list(words)
+    short = {word: word[:LONGEST_WORD] for word in words if not _is_header(word)}
     probes = [
         Dialogue("1", (Turn("user", word),), notes=(Note(SPEAKER_NAME, word),))
         if read_label(word).name and not re.search(r"[_.\[]", word) and not word.isascii()
@@ -53,7 +71,7 @@ def _concealed(words: Iterable[str], private: Anonymizer) -> dict[str, str]:
     ]
     outcomes = private.anonymize(probes)
     texts = ("".join(turn.text for turn in each.dialogue.turns) for each in outcomes)
-    return dict(zip(short, texts, strict=True))
+    return {word: private.name(word) for word in words} | dict(zip(short, texts, strict=True))
 
 
 def _entry(title: str, text: str) -> Iterator[str]:

@@ -167,11 +167,12 @@ def test_simulated_values_are_no_leftovers(private, kind):
 
 
 def test_a_failure_rejects_that_dialogue_by_file_and_row(monkeypatch):
-    def fail(draft):
-        if "坏" in draft.texts[0]:
-            raise ValueError(draft.texts[0])
+    def fail(talk):
+        if "坏" in talk.texts[0]:
+            raise ValueError(talk.texts[0])
+        return []
 
-    monkeypatch.setattr(module, "find_all", fail)
+    monkeypatch.setattr(module, "tagged", fail)
     bad = talk("坏13800138000", id="13800138000", origin=Origin("a.jsonl", 4, "13800138000"))
     rejected, kept = configured().anonymize([bad, talk("您好")])
     assert (rejected.verdict, rejected.reason, kept.verdict) == (

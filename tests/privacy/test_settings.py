@@ -41,6 +41,8 @@ def test_settings_change_what_is_replaced(settings, text, expected):
     [
         ({"skip": ["adress"]}, "Did you mean 'address'"),
         ({"patterns": {"member": "VIP("}}, "patterns.member is no regular expression"),
+        ({"skip_agent": ["phones"]}, "skip_agent names the unknown kind"),
+        ({"allow_patterns": ["VIP("]}, "allow_patterns.0 is no regular expression"),
         ({"patterns": {"member": "x*"}}, "matches the empty text"),
         ({"deny": [13800138000]}, "put quotes around numbers"),
     ],
@@ -59,6 +61,12 @@ def test_the_deny_file_is_read_in(tmp_path):
     ready = preflight(settings, tmp_path)
     assert (ready.deny, ready.deny_file) == (("甲方", "蓝鲸计划"), None)
     assert "蓝鲸" not in anonymizer(ready, b"k" * 32, None).name("蓝鲸计划.csv")
+
+
+def test_the_allow_file_is_read_in(tmp_path):
+    (tmp_path / "allow.txt").write_text("010-62345678\n")
+    ready = preflight(AnonymizeSettings(allow_file="allow.txt"), tmp_path)
+    assert said(anonymizer(ready, b"k" * 32, None), "打010-62345678") == ["打010-62345678"]
 
 
 def save_tagger(folder, labels):
@@ -82,9 +90,10 @@ def save_tagger(folder, labels):
     model.save_pretrained(folder)
 
 
-def test_a_named_model_finds_names_in_place_of_the_recognizer(tmp_path):
-    save_tagger(tmp_path / "tagger", ["O", "I-PER"])
-    settings = preflight(AnonymizeSettings(name_model="tagger"), tmp_path)
+@pytest.mark.parametrize("label", ["I-PER", "I-private_person"])
+def test_a_named_model_finds_names_too(tmp_path, label):
+    save_tagger(tmp_path / "tagger", ["O", label])
+    settings = preflight(AnonymizeSettings(name_model="tagger", statistical_names=False), tmp_path)
     long = "嗯" * 239 + "石榴来过"
     result = said(anonymizer(settings, b"k" * 32, None), long, "Zorro came", "昨天赵德海来过")
     assert re.fullmatch("嗯{239}[^石榴]{2}来过", result[0])
@@ -94,6 +103,6 @@ def test_a_named_model_finds_names_in_place_of_the_recognizer(tmp_path):
 
 def test_a_missing_or_unfit_model_is_refused(tmp_path):
     save_tagger(tmp_path / "places", ["O", "I-LOC"])
-    for name, message in [("places", "no label for people"), ("./no/such/model", "neither")]:
+    for name, message in [("places", "no label for people"), ("./no/such/model", "Cannot load")]:
         with pytest.raises(TurnmillError, match=message):
             preflight(AnonymizeSettings(name_model=name), tmp_path)

@@ -4,14 +4,14 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from stdnum import luhn
 
 from tests.privacy.talk import anonymized, configured, said, talk
 from turnmill.corpus.records import Dialogue, Turn, layer
 from turnmill.language.spoken import fold
 from turnmill.language.zh.knowledge import resolve
 from turnmill.personal.values import is_valid, random_value
-from turnmill.privacy.numerals import passes_luhn
-from turnmill.privacy.symbols import fours
+from turnmill.privacy.surrogates.symbols import grams
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import simulate
 
@@ -59,7 +59,7 @@ def test_pieces_agree_with_the_read_back_and_keep_nothing(private, seed, kind, d
     new = fold(result[-1])
     assert "".join(map(fold, result[1::2])) == new
     assert is_valid(kind, new)
-    assert fours(new).isdisjoint(fours(value))
+    assert grams(new, 4).isdisjoint(grams(value, 4))
 
 
 @pytest.mark.parametrize("kind", ["phone", "id"])
@@ -78,7 +78,7 @@ def test_the_pattern_of_repeats_is_lost(private):
 
 
 def test_a_card_still_passes_its_check(private):
-    assert passes_luhn(said(private, "卡号", "4111111111111111")[1])
+    assert luhn.is_valid(said(private, "卡号", "4111111111111111")[1])
 
 
 def test_a_mistake_stays_a_mistake_and_its_correction_fits(private):

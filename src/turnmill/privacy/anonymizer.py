@@ -1,11 +1,12 @@
-"""Anonymize whole dialogues: turns, labels, notes and ids together."""
+"""Anonymize whole dialogues: turns, labels, notes and ids together.
 
-import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial, reduce
+turns -> view -> finders -> link -> policy -> surrogates -> turns
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from hashlib import blake2b
 from itertools import chain
-from operator import or_
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,23 +15,33 @@ from turnmill.corpus.edits import Replacement, edit_turn, splice
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Label, Origin, Turn
 from turnmill.domains.pack import Pack
-from turnmill.language.spoken import Span
-from turnmill.privacy import metadata, name_model
-from turnmill.privacy.draft import Change, Draft
-from turnmill.privacy.finders import find_all, guess_names, signs, signs_of_names
+from turnmill.privacy import metadata
+from turnmill.privacy.find import name_model, patterns
+from turnmill.privacy.find.listed import Listed
+from turnmill.privacy.find.tagged import tagged, with_scores
+from turnmill.privacy.find.tracked import tracked
+from turnmill.privacy.findings import Change, Finding
 from turnmill.privacy.identifiers import conceal, find_in, find_known, worth_seeking
-from turnmill.privacy.known import forgive, hide_surrogates
-from turnmill.privacy.lexicon import standard
-from turnmill.privacy.listed import Listed
-from turnmill.privacy.patterns import REMEMBERED, either
-from turnmill.privacy.placeholders import as_placeholders
+from turnmill.privacy.link.mentions import mentions
+from turnmill.privacy.link.overlaps import disjoint
+from turnmill.privacy.link.pieces import with_pieces
+from turnmill.privacy.policy import Policy, corroborated, unanswered
 from turnmill.privacy.preflight import preflight
+from turnmill.privacy.reading import Reading, read
 from turnmill.privacy.settings import AnonymizeSettings
+from turnmill.privacy.surrogates.draws import Source
+from turnmill.privacy.surrogates.placeholders import as_placeholders
+from turnmill.privacy.surrogates.replace import changes as surrogates
+from turnmill.privacy.view import fold
 
 if TYPE_CHECKING:
     from turnmill.workspace import Workspace
 
-LONGEST_TURN, LONGEST_DIALOGUE = 20_000, 500_000
+LONGEST_TURN, LONGEST_DIALOGUE = 100_000, 500_000
+# The dialogues that the models read at a time.
+BATCH = 256
+# How much of the customer's first turn sets a dialogue's short surrogates apart from another's.
+SALT = 500
 
 
 class Anonymizer:
@@ -38,22 +49,15 @@ class Anonymizer:
         self.settings = settings
         self._key = blake2b(key, person=b"turnmill-key-v1").digest()
         self._listed = Listed(settings) if settings.deny or settings.patterns else None
-        self._allowed = _any_of(standard(list(settings.allow)))
+        self._policy = Policy(settings, pack)
         slots = pack.slots if pack else {}
         self._personal = {name: slot.personal for name, slot in slots.items() if slot.personal}
-        values = (value for slot in slots.values() if not slot.personal for value in slot.values)
-        self._vocabulary = frozenset((*values, *settings.allow))
-        self._tagged: dict[str, list[Span]] = {}
-        self._guess = lru_cache(REMEMBERED)(self._guessed)
-        self._signs = lru_cache(REMEMBERED)(self._signs_of)
         self._concealed = lru_cache(4096)(self._conceal)
 
     def anonymize(self, dialogues: Sequence[Dialogue]) -> list[Outcome]:
         """One outcome for each dialogue. A rejected one holds nothing but its file and row."""
-        if model := self.settings.name_model:
-            texts = (turn.text for each in dialogues if not _too_long(each) for turn in each.turns)
-            self._tagged = name_model.tag(model, list(texts))
-        return [self._guarded(each) for each in dialogues]
+        batches = (dialogues[at : at + BATCH] for at in range(0, len(dialogues), BATCH))
+        return [outcome for batch in batches for outcome in self._guarded(batch)]
 
     def name(self, text: str) -> str:
         """A file name or an id with whatever is personal in it replaced."""
@@ -61,67 +65,71 @@ class Anonymizer:
 
     def leftovers(self, dialogue: Dialogue) -> list[str]:
         """The kinds of personal data that a dialogue certainly holds outside known surrogates."""
-        fields = metadata.fields(dialogue, self._personal, derived=False)
-        changes = self._changes(dialogue, fields, strict=True)
-        return sorted({each.kind for each in chain(*changes.values())})
+        reading = read(dialogue, metadata.fields(dialogue, self._personal, derived=False))
+        found = list(self._certain(reading))
+        return sorted({each.kind for each in self._decided(reading, found)}) if found else []
 
-    def _guessed(self, text: str, touring: bool) -> Sequence[Span]:
-        if model := self.settings.name_model:
-            spans = (
-                self._tagged[text] if text in self._tagged else name_model.tag(model, [text])[text]
-            )
-        else:
-            spans = guess_names(text, touring)
-        return [span for span in spans if text[slice(*span)] not in self._vocabulary]
+    def _certain(self, reading: Reading) -> Iterator[Finding]:
+        yield from patterns.certain(reading.talk)
+        yield from self._listed.find(reading.talk) if self._listed else ()
 
-    def _signs_of(self, text: str) -> int:
-        return signs(text) | signs_of_names(text, self._guess(text, False))
+    def _decided(
+        self, reading: Reading, found: Sequence[Finding], pieces: Sequence[Finding] = ()
+    ) -> list[Finding]:
+        talk = reading.talk
+        found = self._policy.not_allowed(talk, disjoint(talk, reading.in_values(found)))
+        return self._policy.replaced(talk, with_pieces(talk, found, pieces), reading.known)
 
-    def _changes(
-        self, dialogue: Dialogue, fields: list[metadata.Field] | None, strict: bool = False
-    ) -> dict[int, list[Change]]:
-        """What is to change in each turn and then in each field, in the order of the text."""
-        settings = self.settings
-        texts = [turn.text for turn in dialogue.turns]
-        speakers = [turn.speaker for turn in dialogue.turns]
-        salt = texts[speakers.index("user")] if "user" in speakers else ""
-        texts += [cue + value for cue, value in fields or ()]
-        guesses = (settings.statistical_names or settings.name_model) and not strict
-        guess = self._guess if guesses else None
-        draft = Draft(texts[:], speakers, self._key, salt, self._allowed, strict, guess)
-        known = [] if fields is None else hide_surrogates(draft, dialogue)
-        if self._listed:
-            self._listed.replace(draft, last=False)
-        draft.texts = standard(draft.texts)
-        draft.signs = list(map(self._signs if guesses else signs, draft.texts))
-        draft.seen = reduce(or_, draft.signs, 0)
-        find_all(draft)
-        if self._listed:
-            self._listed.replace(draft, last=True)
-        if not draft.changes:
-            return {}
-        if known or settings.skip or settings.allow or self._listed:
-            forgive(draft, texts, known, settings)
-        return {index: sorted(each) for index, each in sorted(draft.changes.items())}
+    def findings(self, reading: Reading, named: Sequence[Finding] = ()) -> list[Finding]:
+        """What is to be replaced, in order. `named` is what the user's own model found."""
+        talk = reading.talk
+        found = [*self._certain(reading), *patterns.likely(talk), *tagged(talk), *named]
+        found += metadata.declared(talk, reading.fields or ())
+        pieces = list(tracked(talk, found))
+        found += pieces
+        found += [*corroborated(talk), *unanswered(talk, found)]
+        if not found:
+            return []
+        found = disjoint(talk, reading.in_values(found))
+        found += mentions(talk, self._policy.not_allowed(talk, found))
+        return self._decided(reading, found, pieces)
 
-    def _guarded(self, dialogue: Dialogue) -> Outcome:
-        if _too_long(dialogue):
+    def _guarded(self, batch: Sequence[Dialogue]) -> list[Outcome]:
+        """A dialogue on which the anonymizer fails costs that dialogue alone."""
+        try:
+            if not any(map(_too_long, batch)):
+                return self._batch(batch)
             reason = "too_long"
             detail = f"Over {LONGEST_TURN:,} characters in a turn, or {LONGEST_DIALOGUE:,} in all."
-        else:
-            try:
-                return self._anonymized(dialogue)
-            except Exception as error:
-                # Only its type: the message might quote the text.
-                reason, detail = "anonymizer_failed", type(error).__name__
-        origin = Origin(self.name(dialogue.origin.file), dialogue.origin.row)
-        return Outcome(Dialogue("", (), dialogue.kind, origin), "rejected", reason, detail)
+        except Exception as error:
+            # Only its type: the message might quote the text.
+            reason, detail = "anonymizer_failed", type(error).__name__
+        if len(batch) > 1:
+            return [outcome for each in batch for outcome in self._guarded([each])]
+        origin = Origin(self.name(batch[0].origin.file), batch[0].origin.row)
+        return [Outcome(Dialogue("", (), batch[0].kind, origin), "rejected", reason, detail)]
 
-    def _anonymized(self, dialogue: Dialogue) -> Outcome:
-        fields = metadata.fields(dialogue, self._personal)
-        changes = self._changes(dialogue, fields)
-        if self.settings.style == "placeholder":
-            changes = as_placeholders(changes, dialogue)
+    def _batch(self, batch: Sequence[Dialogue]) -> list[Outcome]:
+        readings = [read(each, metadata.fields(each, self._personal)) for each in batch]
+        readings = with_scores(readings) if self.settings.statistical_names else readings
+        model = self.settings.name_model
+        named = name_model.find(model, [each.talk for each in readings]) if model else None
+        return [
+            self._anonymized(reading, self.findings(reading, named[at] if named else ()))
+            for at, reading in enumerate(readings)
+        ]
+
+    def _changes(self, reading: Reading, found: Sequence[Finding]) -> dict[int, list[Change]]:
+        """What is to change in each turn and then in each field, in the order of the text."""
+        talk, realistic = reading.talk, self.settings.style == "surrogate"
+        salt = talk.texts[talk.speakers.index("user")] if "user" in talk.speakers else ""
+        changes = surrogates(Source(self._key, salt[:SALT], talk.language), talk, found)
+        changes = changes if realistic else as_placeholders(changes, reading.dialogue)
+        return {turn: reading.in_source(turn, each, realistic) for turn, each in changes.items()}
+
+    def _anonymized(self, reading: Reading, found: Sequence[Finding]) -> Outcome:
+        dialogue, fields = reading.dialogue, reading.fields
+        changes = self._changes(reading, found) if found else {}
         name: Callable[[str], str] = self.name
         count, edits = len(dialogue.turns), list[Edit]()
         if changes:
@@ -130,11 +138,12 @@ class Anonymizer:
                 turns[index] = _edited(turns[index], changes[index])
                 edits += [Edit(each.kind, index, "", each.text) for each in changes[index]]
             dialogue = replace(dialogue, turns=tuple(turns))
-            if fields is not None or not _is_serial(dialogue):
-                name = partial(self._conceal, known=worth_seeking(chain(*changes.values())))
+            name = partial(self._conceal, known=worth_seeking(chain(*changes.values())))
         if fields is not None:
-            found = {field: changes[at] for at, field in enumerate(fields, count) if at in changes}
-            dialogue, more = metadata.rewrite(dialogue, found, self._personal, name)
+            changed = {
+                field: changes[at] for at, field in enumerate(fields, count) if at in changes
+            }
+            dialogue, more = metadata.rewrite(dialogue, changed, self._personal, name)
             edits += more
         return self._identified(dialogue, name, edits)
 
@@ -144,7 +153,7 @@ class Anonymizer:
         # A file has one name for all its dialogues, so their own values do not bear on it.
         origin, file = dialogue.origin, self.name(dialogue.origin.file)
         ids = dialogue.id, origin.id
-        new = ids if _is_serial(dialogue) and not self._listed else tuple(map(name, ids))
+        new = tuple(map(name, ids))
         if new != ids:
             edits.append(Edit("identifier", after=new[0]))
         if new != ids or file != origin.file:
@@ -152,35 +161,23 @@ class Anonymizer:
         return Outcome(dialogue, edits=tuple(edits))
 
     def _conceal(self, text: str, known: Sequence[tuple[str, str]] = ()) -> str:
-        [read] = standard([text])
+        read = fold(text)
         found = [*find_in(read), *find_known(read, known)]
-        found += self._listed.find(text) if self._listed else ()
-        kept = self.settings.skip
+        found += self._listed.in_text(text) if self._listed else ()
+        kept, allowed = self.settings.skip, self._policy.allowed_spans(read)
         found = [
             each
             for each in found
-            if each[1] not in kept and text[slice(*each[0])] not in self._vocabulary
+            if each[1] not in kept
+            and not any(a <= each[0][0] and each[0][1] <= b for a, b in allowed)
+            if not self._policy.is_slot_value(text[slice(*each[0])])
         ]
         return conceal(text, found, self._key) if found else text
 
 
-def _is_serial(dialogue: Dialogue) -> bool:
-    """Whether its ids are too short and plain to hold anything."""
-    return (
-        dialogue.origin.id in (dialogue.id, "") and len(dialogue.id) < 6 and dialogue.id.isdigit()
-    )
-
-
 def _too_long(dialogue: Dialogue) -> bool:
     sizes = [len(turn.text) for turn in dialogue.turns]
-    return (total := sum(sizes)) > LONGEST_TURN and (
-        total > LONGEST_DIALOGUE or max(sizes) > LONGEST_TURN
-    )
-
-
-def _any_of(entries: Iterable[str]) -> re.Pattern[str] | None:
-    escaped = [re.escape(each.strip()) for each in entries if each.strip()]
-    return re.compile(either(escaped), re.IGNORECASE) if escaped else None
+    return sum(sizes) > LONGEST_DIALOGUE or max(sizes, default=0) > LONGEST_TURN
 
 
 def _edited(turn: Turn, changes: list[Change]) -> Turn:

@@ -7,18 +7,22 @@ from string import ascii_lowercase
 
 from turnmill.corpus.edits import Replacement, splice
 from turnmill.language.names import lexicon
-from turnmill.language.spoken import DIGIT, Span, fold
+from turnmill.language.spoken import DIGIT, fold
+from turnmill.language.text import HAN, Span
 from turnmill.language.zh.characters import character
+from turnmill.language.zh.names import candidates, surname_at
+from turnmill.personal.kinds import is_symbolic
 from turnmill.personal.values import PROVINCES
-from turnmill.privacy.chinese_names import cued_names
-from turnmill.privacy.draft import NUMBER_KINDS, Change, chance
-from turnmill.privacy.numerals import kind_by_shape
-from turnmill.privacy.odds import guess, surname_at
-from turnmill.privacy.patterns import HAN, plain
+from turnmill.privacy.find.numerals import kind_by_shape
+from turnmill.privacy.findings import Change
+from turnmill.privacy.surrogates.draws import seeded
+from turnmill.privacy.wording import listed, lower
 
 Found = tuple[Span, str]
 # A longer one is replaced whole.
 LONGEST = 1000
+# With no sentence to go by, Chinese is taken for a name from these odds on.
+NAME_ODDS = 1.0
 
 _DIGEST = re.compile(
     r"(?<![0-9a-f])(?=(?:\d*[a-f]){3})[0-9a-f]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -42,11 +46,12 @@ _NUMBER = re.compile(rf"{DIGIT}{{11,}}x?")
 _PAIR = re.compile(
     r"(?<![A-Za-z])(?=([A-Z]?[a-z]{2,})[ ._-]?((?<![a-z])[a-z]{2,}|[A-Z][a-z]+)(?![a-z]))"
 )
-_HAN = re.compile(f"{HAN}{{2,}}")
+_HAN = re.compile(f"[{HAN}]{{2,}}")
+_TITLED = re.compile(f"[{HAN}](?={listed('titles').pattern})")
 
 
 def _in_shape(text: str) -> Iterator[Found]:
-    low = _DIGEST.sub(lambda each: "|" * len(each[0]), plain(text))
+    low = _DIGEST.sub(lambda each: "|" * len(each[0]), lower(text))
     for match in _SHAPES.finditer(low):
         yield match.span(str(match.lastgroup)), str(match.lastgroup).replace("landline", "phone")
     for match in _NUMBER.finditer(low):
@@ -58,13 +63,10 @@ def _in_shape(text: str) -> Iterator[Found]:
 def _people(text: str) -> Iterator[Span]:
     model = lexicon()
     for match in _HAN.finditer(text):
-        spans = [
-            each[1:]
-            for each in guess(match[0])
-            if each.odds > 0 and surname_at(match[0], each.start)
-        ]
-        for start, end in (*spans, *cued_names(match[0])):
-            yield match.start() + start, match.start() + end
+        spans = [(each.start, each.end) for each in candidates(match[0], NAME_ODDS)]
+        for start, end in (*spans, *(each.span() for each in _TITLED.finditer(match[0]))):
+            if surname_at(match[0], start) and match[0][start:end] not in model.places:
+                yield match.start() + start, match.start() + end
     for match in _PAIR.finditer(text):
         first, last = match[1].lower(), match[2].lower()
         is_usual = first in model.women or first in model.men
@@ -79,14 +81,12 @@ def _people(text: str) -> Iterator[Span]:
 
 def worth_seeking(changes: Iterable[Change]) -> tuple[tuple[str, str], ...]:
     """The values that would not stand in an identifier by chance, with their kinds."""
-    shortest = dict.fromkeys(NUMBER_KINDS, 6) | {"address": LONGEST, "birth_date": LONGEST}
-    return tuple(
-        dict.fromkeys(
-            (each.value, each.kind)
-            for each in changes
-            if len(each.value) >= shortest.get(each.kind, 4 if each.value.isascii() else 2)
-        )
-    )
+
+    def is_telling(value: str, kind: str) -> bool:
+        shortest = 6 if is_symbolic(kind) else 4 if value.isascii() else 2
+        return len(value) >= shortest and kind not in ("address", "birth_date")
+
+    return tuple(dict.fromkeys((e.value, e.kind) for e in changes if is_telling(e.value, e.kind)))
 
 
 @lru_cache(256)
@@ -109,7 +109,7 @@ def find_in(text: str) -> list[Found]:
 
 
 def find_known(text: str, known: Iterable[tuple[str, str]]) -> Iterator[Found]:
-    low = plain(text[:LONGEST])
+    low = lower(text[:LONGEST])
     for value, kind in known:
         is_spelled = not value.isascii() and re.search("[a-z]{2}[ ._-]?[a-z]{2}", low)
         if is_spelled or value.lower().partition(" ")[0] in low:
@@ -126,7 +126,7 @@ def conceal(text: str, found: list[Found], key: bytes) -> str:
         merged.append((start, end, kind))
 
     def tag(start: int, end: int, kind: str) -> Replacement:
-        letters = chance(key, "identifier", text[start:end]).choices(ascii_lowercase, k=14)
+        letters = seeded(key, "identifier", text[start:end]).choices(ascii_lowercase, k=14)
         return Replacement(start, end, f"{kind}-{''.join(letters)}")
 
     return splice(text, [tag(*each) for each in merged])[0]

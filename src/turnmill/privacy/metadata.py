@@ -1,54 +1,78 @@
 """The text of a dialogue that is not in its turns: label values, notes and kept columns.
 
-Each is read as one more text of the dialogue, behind a cue that says what the field holds.
+Each is read as one more text of the dialogue, behind its name: `Phone: 555 0192`.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from turnmill.corpus.edits import Replacement, splice
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.ledger import Edit
 from turnmill.corpus.records import Dialogue, Label, Note
 from turnmill.formats.chunks import SPEAKER_NAME
-from turnmill.privacy.draft import Change
-from turnmill.privacy.lexicon import table
-from turnmill.privacy.patterns import either
+from turnmill.language.names import lexicon
+from turnmill.language.spoken import fold
+from turnmill.language.text import is_han
+from turnmill.language.zh.names import surname_at
+from turnmill.personal.kinds import KINDS, is_symbolic
+from turnmill.privacy.find.numerals import ANNOUNCED
+from turnmill.privacy.findings import Change, Finding, Talk
+from turnmill.privacy.wording import WORD, cues, listed, lower
 
-Field = tuple[str, str]
-"""A cue and the value behind it."""
+# The most characters in a value that is personal from end to end, and in a Chinese name.
+LONGEST_VALUE, LONGEST_NAME = 120, 4
+_PERSON, _PARTY = listed("name_columns"), listed("party_columns")
+_PERSONAL_LAYERS = layers_with(personal=True)
 
-_CUES = {"phone": "电话：", "id": "身份证：", "plate": "车牌：", "name": "姓名："}
-_PERSON = re.compile(either(table("names")["fields"]), re.IGNORECASE)
+
+class Field(NamedTuple):
+    name: str
+    value: str
+    kind: str = ""
+    """The kind of personal data that its name says it to be."""
+
+    @property
+    def text(self) -> str:
+        return f"{re.sub('[-_.]', ' ', self.name)}: {self.value}"
 
 
 @lru_cache(4096)
-def _cue(name: str) -> str:
-    # It is only probably a name, so the cue is one that needs it to look like one.
-    if name == SPEAKER_NAME:
-        return "customer: 客户是"
-    spaced = re.sub("[-_.]", " ", name)
-    # A slot called just "name" is as often a hotel's.
-    return _CUES["name"] if _PERSON.search(spaced) else re.sub("(?i)name|名字", "", spaced) + "："
+def _kind_of_column(name: str) -> str:
+    """Of a name that ends in a cue: "Home phone" has numbers, and "Phone model" has none."""
+    words = lower(re.sub(r"[-_.]|(?<=[a-z])(?=[A-Z])", " ", name)).strip()
+    if words == "name" or _PERSON.search(words):
+        return "name"
+    end, kind = (cues(words) or [(0, "")])[-1]
+    return kind if words[end:].strip() in ("", "id", "no", "number", "#") else ""
 
 
-def _field(label: Label, personal: Mapping[str, str]) -> Field:
-    kind = personal.get(label.name, label.name if label.layer in ("personal", "collected") else "")
-    return _CUES.get(kind) or _cue(label.name), label.value
+def _is_person(label: str) -> bool:
+    """A speaker may be labelled with a shop's name as well."""
+    if is_han(label):
+        return len(label) <= LONGEST_NAME and bool(surname_at(label, 0))
+    model, words = lexicon(), WORD.findall(label.lower())
+    return bool(words) and (words[0] in model.first_names or model.english_words.isdisjoint(words))
 
 
 def _column(note: Note) -> Field:
-    return _CUES["name"] if note.name.lower() == "name" else _cue(note.name), note.value
+    if note.name == SPEAKER_NAME:
+        return Field("customer", note.value, "name" if _is_person(note.value) else "")
+    is_person = _PARTY.fullmatch(lower(note.name).strip()) and _is_person(note.value)
+    return Field(note.name, note.value, "name" if is_person else _kind_of_column(note.name))
 
 
-def _of_label(label: Label, personal: Mapping[str, str]) -> Iterator[Field]:
-    cue, value = _field(label, personal)
-    # A span's text is read in its turn. It is listed too where its label says that it is personal.
-    if label.start is None or cue in _CUES.values():
-        yield cue, value
-    yield from ((_cue(each.name), each.value) for each in label.notes)
+def _field(label: Label, personal: Mapping[str, str]) -> Field:
+    kind = personal.get(label.name, "")
+    if not kind and label.layer in _PERSONAL_LAYERS:
+        kind = label.name if label.name in KINDS else _kind_of_column(label.name)
+    # A slot called just "name" is as often a hotel's.
+    is_name = not kind and _PERSON.search(lower(label.name.replace("_", " ")))
+    return Field(label.name, label.value, "name" if is_name else kind)
 
 
 def fields(
@@ -58,16 +82,30 @@ def fields(
 
     Without `derived`, the labels that Turnmill made from the turns are left out.
     """
-    labels = [*dialogue.labels]
-    for turn in dialogue.turns:
-        labels += turn.labels
+    labels = [*dialogue.labels, *(label for turn in dialogue.turns for label in turn.labels)]
     if not labels and not dialogue.notes:
         return None
     found = [_column(each) for each in dialogue.notes]
     for label in labels:
         if label.layer != "surrogate" and (derived or label.origin in ("given", "reviewed")):
-            found += _of_label(label, personal)
-    return list(dict.fromkeys(each for each in found if each[1]))
+            # A span's text is read in its turn. It is listed too where it is declared personal.
+            field = _field(label, personal)
+            found += [field] if label.start is None or field.kind else []
+            found += [Field(each.name, each.value) for each in label.notes]
+    return list(dict.fromkeys(each for each in found if each.value))
+
+
+def declared(talk: Talk, found: Sequence[Field]) -> Iterator[Finding]:
+    """The fields whose names say that they are personal, and whose values can be."""
+    for turn, field in enumerate(found, len(talk.speakers)):
+        text = talk.texts[turn]
+        start = text.find(": ") + 2
+        if not field.kind or not 1 < start < len(text) < start + LONGEST_VALUE:
+            continue
+        if field.kind == "email" or not any(map(str.isalnum, text[start:])):
+            continue
+        if not is_symbolic(field.kind) or len(fold(text[start:])) >= ANNOUNCED:
+            yield Finding(turn, start, len(text), field.kind, "column")
 
 
 def rewrite(
@@ -81,18 +119,18 @@ def rewrite(
     name = lru_cache(None)(name)
 
     def value(field: Field) -> str:
-        shift = len(field[0])
-        found = [each for each in changes.get(field, ()) if each.end > shift]
+        if not (found := changes.get(field)):
+            return field.value
         made.update(dict.fromkeys((each.kind, each.text) for each in found))
-        moved = [Replacement(max(0, a - shift), b - shift, text) for a, b, text, _, _ in found]
-        return splice(field[1], moved)[0] if found else field[1]
+        shift = len(field.text) - len(field.value)
+        return splice(
+            field.value, [Replacement(a - shift, b - shift, new) for a, b, new, *_ in found]
+        )[0]
 
     def relabel(label: Label) -> Label:
         if label.layer == "surrogate":
             return label
-        notes = tuple(
-            Note(name(each.name), value((_cue(each.name), each.value))) for each in label.notes
-        )
+        notes = tuple(Note(name(e.name), value(Field(e.name, e.value))) for e in label.notes)
         text = value(_field(label, personal)) if label.start is None else label.value
         return replace(
             label, name=name(label.name), group=name(label.group), value=text, notes=notes

@@ -1,0 +1,39 @@
+"""E-mail addresses: lwei_88@example.org, "dana dot k at gmail dot com", 幺二三四艾特qq点com."""
+
+import re
+
+from turnmill.language.lexicon import word_lists
+from turnmill.language.names import lexicon
+from turnmill.language.spoken import DIGIT
+from turnmill.language.text import Span
+from turnmill.privacy.wording import lower, phrases
+
+_WORDS = word_lists("surrogates")
+AT = re.compile(rf" ?(?:@|[(\[]at[)\]]|{phrases(_WORDS['at'])}) ?")
+DOT = rf"(?:\.| ?{phrases(_WORDS['dot'])} ?)"
+_PART = f"[a-z{DIGIT[1:-1]}]"
+# A word, or one that is spelled out.
+_SEGMENT = rf"(?:(?:{_PART}[ ](?={_PART}(?!{_PART})|\d)){{1,30}}+)?{_PART}{{1,64}}+"
+_JOINT = rf"(?:[._%+-]{{1,3}}|'(?=[a-z]{{3}})|{DOT}| (?:underscore|dash) )"
+_LOCAL = re.compile(rf"(?<![a-z0-9']){_SEGMENT}(?:{_JOINT}{_SEGMENT}){{0,8}}[._-]?\Z", re.ASCII)
+_DOMAIN = re.compile(
+    rf"(?:[a-z0-9-]{{1,40}}|{DIGIT}{{3}})(?:{DOT}[a-z0-9-]{{1,40}}){{0,3}}?"
+    rf"(?:{DOT}(?:com|cn|net|org|edu|gov|co|io|uk|me|ac|hk|tw)\b){{1,2}}"
+    r"|(?<=\S@)[a-z0-9-]{1,40}(?:\.[a-z0-9-]{2,40}){0,3}",
+    re.ASCII,
+)
+LONGEST_LOCAL = 120
+
+
+def emails(text: str) -> list[Span]:
+    low, found = lower(text), list[Span]()
+    for at in AT.finditer(low):
+        if not (domain := _DOMAIN.match(low, at.end())):
+            continue
+        first = max(at.start() - LONGEST_LOCAL, found[-1][1] if found else 0)
+        if not (local := _LOCAL.search(low, first, at.start())):
+            continue
+        # "Find us at example.com" names no mailbox.
+        if not (at[0].strip() in _WORDS["at"] and local[0] in lexicon().english_words):
+            found.append((local.start(), domain.end()))
+    return found

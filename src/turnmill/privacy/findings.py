@@ -1,0 +1,74 @@
+"""What the anonymizer's steps hand to each other."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+
+from turnmill.corpus.records import Speaker
+from turnmill.language.spoken import Run
+
+if TYPE_CHECKING:
+    from turnmill.privacy.tagger.model import Scores
+
+# Where findings overlap, the earlier finder here has the say.
+Finder = Literal[
+    "listed", "certain", "column", "tagger", "model", "likely", "cue", "tracker", "link", "policy"
+]
+RANKS = {finder: rank for rank, finder in enumerate(get_args(Finder))}
+# What is a surrogate already is masked with this, so that offsets hold.
+MASK = "█"
+# The tagger's scores at which other evidence is believed: the very text of a known value; and a
+# part of one, or a request just before.
+WEAK, SUSPECT = 0.02, 0.1
+# Its score from which it is believed against a list of brands, or a pack's values.
+SURE = 0.97
+
+
+class Piece(NamedTuple):
+    """The symbols of a finding, and where they stand in a value that was given in pieces."""
+
+    run: Run
+    value: str = ""
+    positions: tuple[int | None, ...] = ()
+
+
+class Finding(NamedTuple):
+    turn: int
+    start: int
+    end: int
+    kind: str
+    finder: Finder
+    score: float = 1.0
+    spelled: bool = False
+    """It spells or describes a name."""
+    piece: Piece | None = None
+
+
+class Talk(NamedTuple):
+    """One dialogue as the finders see it."""
+
+    texts: Sequence[str]
+    """The views of the turns, and after them those of labels and columns."""
+    speakers: Sequence[Speaker]
+    """Of the turns alone."""
+    language: str
+    scores: Mapping[int, "Scores"] | None = None
+    """The tagger's, if it is on, for the texts in which any reaches `WEAK`."""
+
+    def said(self, finding: Finding) -> str:
+        return self.texts[finding.turn][finding.start : finding.end]
+
+    def evidence(self, turn: int, start: int, end: int) -> float:
+        """The tagger's highest score in a stretch."""
+        if not self.scores or (scores := self.scores.get(turn)) is None:
+            return 0.0
+        first = scores.spans[:, 1].searchsorted(start, "right")
+        return float(scores.personal[first : scores.spans[:, 0].searchsorted(end)].max(initial=0))
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: str
+    value: str
+    """The original, folded. All the mentions of one value have the same."""

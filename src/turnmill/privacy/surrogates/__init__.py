@@ -1,0 +1,1 @@
+"""What takes the place of each finding. Start with `replace.py`."""

@@ -1,0 +1,1 @@
+"""The small network that marks personal data in a whole dialogue. Start with `model.py`."""

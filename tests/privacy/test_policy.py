@@ -1,0 +1,63 @@
+import re
+
+import pytest
+
+from tests.privacy.talk import anonymized, configured, said, talk
+from turnmill.corpus.records import Note
+
+
+@pytest.mark.parametrize("tagger", [True, False])
+@pytest.mark.parametrize(
+    ("question", "answer", "secret"),
+    [
+        ("Can I take your surname please?", "yeah it's table", "table"),
+        ("What is your mother's maiden name?", "um window", "window"),
+        ("请问您怎么称呼", "嗯桌椅", "桌椅"),
+        ("What's the account number?", "sure 48 213", "213"),
+        ("And your address, please?", "the old forge", "forge"),
+    ],
+)
+def test_the_answer_to_an_identifying_question_does_not_stand(tagger, question, answer, secret):
+    assert secret not in said(configured(statistical_names=tagger), question, answer)[1]
+
+
+@pytest.mark.parametrize("tagger", [True, False])
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is your name?", "why do you need that"),
+        ("What's your date of birth?", "hang on a second"),
+        ("请问您的手机号是多少", "我不想说"),
+        ("What did you order?", "2 blue shirts with code SPRING2026"),
+        ("I have updated your address.", "lovely"),
+    ],
+)
+def test_a_refusal_or_an_aside_does(tagger, question, answer):
+    assert said(configured(statistical_names=tagger), question, answer)[1] == answer
+
+
+def test_a_shop_keeps_its_own_number_but_not_a_read_back():
+    texts = "门店电话是010-62345678", "我的是13922765438", "好的13922765438，尾号5438"
+    shop, customer, read_back = said(configured(skip_agent=["phone"]), *texts)
+    assert shop == texts[0] and customer != texts[1]
+    assert read_back == f"好的{customer[3:]}，尾号{customer[-4:]}"
+
+
+def test_allowed_patterns_stay():
+    private = configured(allow_patterns=[r"ST-\d{8}"])
+    new = said(private, "Hello", "Store ST-48213905 has order 77120458")[1]
+    assert re.fullmatch(r"Store ST-48213905 has order (?!77120458)\d{8}", new)
+
+
+def test_a_column_is_judged_by_its_name_and_its_text(private):
+    kept = [("Contact Reason", "Refund"), ("Phone model", "Pixel 8"), ("Created", "2024-05-01")]
+    hidden = [("Requester", "Hope Stone"), ("DOB", "1988-04-12"), ("收货地址", "梅园四栋526")]
+    hidden += [("Memo", "spoke to her husband Tariq about the refund"), ("Agent", "Tom")]
+    notes = tuple(Note(*each) for each in kept + hidden)
+    result = anonymized(private, talk("Hello", "I want a refund", notes=notes)).notes
+    assert result[:3] == notes[:3] and [each.name for each in result] == [
+        each.name for each in notes
+    ]
+    assert not re.search(
+        "Tom|Hope|Stone|04-12|梅|526|Tariq", " ".join(each.value for each in result)
+    )
