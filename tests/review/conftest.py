@@ -89,7 +89,8 @@ def server(workspace):
         yield running
 
 
-@pytest.fixture(scope="package")
+# While Playwright is open, its event loop runs, and no other test can start one.
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:

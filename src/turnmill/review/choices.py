@@ -51,7 +51,7 @@ def editable_layers(pack: Pack, on_dialogues: Iterable[str] = ()) -> dict[str, C
         name: Choices.model_construct(**dict(layer)).model_copy(
             update={"names": vocabulary.get(name, ())} | more.get(name, {})
         )
-        for name, layer in {**LAYERS, **undeclared}.items()
+        for name, layer in {**LAYERS, **undeclared, **pack.layers}.items()
         if layer.editable
     }
 

@@ -103,7 +103,8 @@ def train_classifier(
     """Write a classifier into `folder`. Give its encoder, and its leave-one-out scores."""
     requests = [PASSAGES["request"](each) for examples in taught.values() for each in examples]
     encoder = settings.sentence_encoder or default_encoder(requests)
-    heads, arrays, scores = {}, {}, {}
+    heads, scores = {}, {}
+    arrays: dict[str, np.ndarray] = {}
     for name, examples in taught.items():
         learnt = _learn_layer(name, examples, pack, encoder, settings.device)
         heads[name], ridge, scores[f"{name} (dialogue)"] = learnt
