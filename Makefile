@@ -9,12 +9,13 @@ corpus: .venv/installed
 	$(BIN)/turnmill build
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p turnmill
+	$(BIN)/lint-imports
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks

@@ -4,7 +4,6 @@ versions the results; `publish` then refuses."""
 from collections.abc import Sequence
 
 from turnmill.corpus.shards import Counts, Manifest, Shard
-from turnmill.lineage.manifests import annotator_version, training, upstream
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.quality.checks import RESULTS_FILE, Results
 from turnmill.quality.gate.drift import PROFILE_FILE, ReleaseSnapshot, follow, read_snapshot
@@ -19,6 +18,7 @@ from turnmill.quality.gate.run import (
 )
 from turnmill.quality.gate.selection import Dropped, ids_with, leave_out, to_leave_out
 from turnmill.quality.gate.suites import Suite, load_suites
+from turnmill.quality.manifests import annotator_version, training, upstream
 from turnmill.quality.report.charts import charts, write_plots
 from turnmill.quality.report.datadocs import write_data_docs
 from turnmill.quality.report.page import render_report

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.records import SPLITS, Dialogue
-from turnmill.lineage.manifests import MADE
 from turnmill.lineage.versions import Version
+from turnmill.quality.manifests import MADE
 
 PARTS = ("text", "labels", "split", "metadata")
 INPUTS = ("domain.yaml", "prompts", "expectations")

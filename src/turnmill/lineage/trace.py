@@ -16,9 +16,9 @@ from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.ledger import Edit
 from turnmill.corpus.records import Dialogue, Origin
 from turnmill.errors import TurnmillError
-from turnmill.lineage.manifests import annotator_version, training
 from turnmill.lineage.versions import Version
 from turnmill.quality.checks import read_results
+from turnmill.quality.manifests import annotator_version, training
 from turnmill.review.decisions import load_decisions
 from turnmill.runner.cache import digest_file
 from turnmill.runner.stage import Stage

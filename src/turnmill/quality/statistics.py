@@ -11,9 +11,9 @@ from msgspec.structs import asdict
 
 from turnmill.corpus.records import SPLITS, Kind, LabelOrigin
 from turnmill.corpus.shards import Manifest
-from turnmill.lineage.manifests import llm_use
 from turnmill.metrics.text import distinct, self_bleu
 from turnmill.quality.checks import Results
+from turnmill.quality.manifests import llm_use
 from turnmill.quality.profile import EXCERPT, Measures, Tally, total
 from turnmill.quality.survey import SampledDialogue, Survey
 

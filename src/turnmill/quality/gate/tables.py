@@ -12,9 +12,9 @@ from turnmill.cleaning.duplicates.search import content_keys
 from turnmill.corpus.records import SPLITS, SYNTHETIC, Dialogue, Kind, Turn, note
 from turnmill.corpus.spans import span_holds
 from turnmill.domains.pack import Pack
-from turnmill.lineage.manifests import MADE
 from turnmill.privacy.anonymizer import Anonymizer
 from turnmill.quality.gate.distributions import Comparison, explain
+from turnmill.quality.manifests import MADE
 from turnmill.quality.profile import is_finished
 
 DIALOGUES = pa.schema(

@@ -12,10 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from turnmill import __version__
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import Manifest
-from turnmill.lineage.manifests import MADE, llm_use, training
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.quality.checks import Results
 from turnmill.quality.gate.drift import ReleaseSnapshot
+from turnmill.quality.manifests import MADE, llm_use, training
 from turnmill.quality.report.charts import Chart
 from turnmill.quality.report.samples import samples, showable
 from turnmill.quality.statistics import Summary
