@@ -2,17 +2,23 @@
 
 import os
 import shutil
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 from turnmill import expectations, prompts
+from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import load_pack, pack_file
-from turnmill.errors import TurnmillError
+from turnmill.errors import TurnmillError, withholding
 from turnmill.flows.prepare import prepare
+from turnmill.formats.read import read_source
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import source_files
 from turnmill.key import create_key
+from turnmill.language.text import language_of
 from turnmill.params_file import render_params
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.quality.settings import PublishSettings
@@ -34,6 +40,7 @@ GIT_IGNORES = (
     "*.draft",
 )
 DVC_IGNORES = ("__pycache__", "__init__.py", ".DS_Store", "*.draft")
+LANGUAGE_SAMPLE = 200
 
 
 def _copy(shipped: Path, folder: Path) -> None:
@@ -60,6 +67,18 @@ def _source_path(workspace: Workspace, given: str, number: int) -> str:
         link.symlink_to(path)
         path = link
     return Path(os.path.relpath(path, workspace.root)).as_posix()
+
+
+def _source_language(sources: Sequence[Source], root: Path) -> str:
+    """The language of most of the first dialogues, or "" if none can be read yet."""
+    languages = Counter[str]()
+    for source in sources:
+        located = source.model_copy(update={"path": str(root / source.path)})
+        with suppress(TurnmillError), withholding():
+            for record in islice(read_source(located), LANGUAGE_SAMPLE):
+                if isinstance(record, Dialogue):
+                    languages[language_of("\n".join(turn.text for turn in record.turns))] += 1
+    return max(sorted(languages), key=languages.__getitem__, default="")
 
 
 def sample_params(path: str, params: Params) -> Params:
@@ -99,7 +118,7 @@ def create_workspace(folder: Path, sources: Sequence[str], domain: str | None) -
     _append_lines(root / ".dvcignore", DVC_IGNORES)
     _copy(Path(prompts.__file__).parent, root / "prompts")
     _copy(Path(expectations.__file__).parent, root / "expectations")
-    shutil.copyfile(pack_file(domain), root / "domain.yaml")
+    shutil.copyfile(pack_file(domain, _source_language(entries, root)), root / "domain.yaml")
     (root / "params.yaml").write_text(render_params(params), "utf-8")
     prepare(workspace)
     (root / "reviews" / ".gitkeep").touch()

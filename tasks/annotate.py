@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from turnmill.annotator.dialogue.topics import Topic, label_known
+from turnmill.annotator.dialogue.topic_reviews import Verdicts
+from turnmill.annotator.dialogue.topics import Topic
 from turnmill.annotator.predict import label_batch
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.corpus.ledger import Outcome
@@ -14,7 +15,7 @@ from turnmill.runner.cluster import SharedFolder
 from turnmill.runner.gpu import gpu_workers
 from turnmill.runner.job import Job
 from turnmill.subslot.tracker import track
-from turnmill.tasks.topics import update_topics
+from turnmill.tasks.topics import give_topics, update_topics
 
 
 def label(
@@ -24,11 +25,10 @@ def label(
     settings: AnnotateSettings,
     pack: Pack,
     topics: list[Topic],
+    verdicts: Verdicts,
     encoder: str | SharedFolder,
 ) -> Iterator[Outcome]:
-    if topics:
-        name = str(encoder.local()) if isinstance(encoder, SharedFolder) else encoder
-        dialogues = label_known(dialogues, topics, name, settings.device)
+    dialogues = give_topics(dialogues, topics, verdicts, encoder, settings.device)
     files = tuple(sorted(map(str, knowledge.local().glob("file-*"))))
     if model is None:
         return (Outcome(normalize(track(each, files), pack)) for each in dialogues)

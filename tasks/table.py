@@ -82,6 +82,7 @@ STAGES = (
         params=("annotate", "topics"),
         files=(DOMAIN,),
         extra_files=(KNOWLEDGE, "topics.encoder"),
+        optional_files=("reviews/topics",),
         outputs=("data/topics",),
     ),
     Stage(

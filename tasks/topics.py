@@ -2,39 +2,42 @@
 
 from collections.abc import Iterator
 from heapq import nsmallest
-from pathlib import Path
-
-import msgspec
 
 from turnmill.annotator.dialogue.embedding import default_encoder, embed
 from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.topic_reviews import Verdicts, apply_verdicts, read_verdicts
 from turnmill.annotator.dialogue.topics import (
+    FILE,
+    FOLDER,
     MOST_CLUSTERED,
-    TOPICS_FORMAT,
+    START_OVER,
     Catalogue,
     Topic,
+    label_known,
     new_topics,
+    read_catalogue,
     sample_requests,
 )
-from turnmill.corpus.records import SYNTHETIC
+from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.corpus.sampling import stable_hash
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
 from turnmill.runner.cluster import SharedFolder
 from turnmill.runner.job import Job
-from turnmill.storage import decode_versioned, write_json
-
-FOLDER, FILE = "data/topics", "topics.json"
-START_OVER = f"To find topics afresh, with new names, delete {FOLDER}."
+from turnmill.storage import write_json
 
 
-def _earlier(root: Path) -> Catalogue:
-    if not (file := root / FOLDER / FILE).is_file():
-        return Catalogue()
-    try:
-        return decode_versioned(file.read_bytes(), Catalogue, TOPICS_FORMAT, FOLDER)
-    except msgspec.DecodeError:
-        raise TurnmillError(f"{FOLDER} is damaged: run `dvc checkout`. {START_OVER}") from None
+def give_topics(
+    dialogues: list[Dialogue],
+    topics: list[Topic],
+    verdicts: Verdicts,
+    encoder: str | SharedFolder,
+    device: str,
+) -> list[Dialogue]:
+    if not topics:
+        return dialogues
+    name = str(encoder.local()) if isinstance(encoder, SharedFolder) else encoder
+    return apply_verdicts(label_known(dialogues, topics, name, device), verdicts)
 
 
 def _requests(job: Job) -> Iterator[str]:
@@ -57,14 +60,15 @@ def _extended(job: Job, earlier: Catalogue) -> Catalogue:
     return Catalogue(name, digest, [each.name for each in new], [*earlier.topics, *new])
 
 
-def update_topics(job: Job) -> tuple[list[Topic], str | SharedFolder]:
+def update_topics(job: Job) -> tuple[list[Topic], Verdicts, str | SharedFolder]:
     """Write the catalogue, and give its topics and encoder. With topics off, it is only kept."""
-    catalogue = _earlier(job.workspace.root)
+    catalogue = read_catalogue(job.workspace.root)
     if job.params.topics.enabled:
         catalogue = _extended(job, catalogue)
     write_json(job.output(FOLDER) / FILE, catalogue)
     if not (job.params.topics.enabled and catalogue.topics):
-        return [], ""
+        return [], Verdicts({}, {}), ""
     job.metrics |= {"topics": len(catalogue.topics), "new_topics": len(catalogue.new)}
     folder = job.workspace.root / catalogue.encoder
-    return catalogue.topics, job.share(folder) if folder.is_dir() else catalogue.encoder
+    encoder = job.share(folder) if folder.is_dir() else catalogue.encoder
+    return catalogue.topics, read_verdicts(job.workspace.root, catalogue.topics), encoder

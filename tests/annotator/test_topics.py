@@ -8,8 +8,10 @@ from tests.workspaces import make_workspace, plant, talk
 from turnmill import api
 from turnmill.annotator.dialogue.clustering import cluster
 from turnmill.annotator.dialogue.phrases import name_groups
+from turnmill.annotator.dialogue.topic_reviews import TopicChange, current_topics, review_topics
 from turnmill.corpus.records import layer, note
 from turnmill.corpus.shards import stream
+from turnmill.errors import TurnmillError
 from turnmill.tasks.runner import run_stage
 
 WANTS = ["申请退款退货", "查询快递物流", "开具发票抬头", "修改账户密码"]
@@ -73,3 +75,34 @@ def test_a_build_keeps_old_topics_and_marks_new_ones(tmp_path, quick):
     assert first.items() <= second.items()
     assert new == list({name for key, name in second.items() if key.startswith(WANTS[3])})
     assert build(WANTS) == (second, new)
+
+
+def test_the_next_build_applies_a_review_of_the_topics(tmp_path, quick):
+    params = {"topics": {"enabled": True, "encoder": quick["backbone"]}}
+    workspace = make_workspace(tmp_path, params)
+    plant(workspace, "screen", [each for want in WANTS for each in calls(want)])
+    run_stage(workspace, "train")
+
+    def build():
+        run_stage(workspace, "annotate")
+        return {d.id: e for d in stream(workspace.shards("annotate")) for e in layer(d, "topic")}
+
+    before = build()
+    a, b, c, d = current_topics(tmp_path)
+    seen = next(id for id, label in before.items() if label.name == c.name)
+    changes = [
+        TopicChange(a.ids + b.ids, " after  sales "),
+        TopicChange(c.ids, accepted=True, dialogues=(seen,)),
+    ]
+    file = review_topics(tmp_path, changes, str.upper)
+    assert file.read_text().isascii()
+    listed = [(each.name, len(each.ids), each.accepted) for each in current_topics(tmp_path)]
+    assert listed == [("AFTER SALES", 2, False), (c.name, 1, True), (d.name, 1, False)]
+    after, renamed = build(), dict.fromkeys((a.name, b.name), "AFTER SALES")
+    assert all(after[id].name == renamed.get(old.name, old.name) for id, old in before.items())
+    assert [id for id, label in after.items() if label.origin == "reviewed"] == [seen]
+
+    review_topics(tmp_path, [TopicChange(c.ids, accepted=False)], str)
+    assert not any(each.accepted for each in current_topics(tmp_path))
+    with pytest.raises(TurnmillError, match="No such topic"):
+        review_topics(tmp_path, [TopicChange(("gone",), "x")], str)

@@ -1,8 +1,9 @@
 """The shape of a domain pack. `docs/domains.md` explains how to write one."""
 
+import re
 from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -14,7 +15,9 @@ from turnmill.language.lexicon import LANGUAGES, word_lists
 from turnmill.section import Section, read_yaml, validate
 
 PACKS = Path(__file__).parent / "packs"
-OWN_LAYER_FIELDS = {"description", "level", "form", "many", "names", "learnt"}
+OWN_LAYER_FIELDS = {"description", "level", "form", "many", "names", "learnt", "examples"}
+GENERIC = "generic"
+MARKED_VALUE = re.compile(r"\[([^\[\]]+)\]")
 
 
 class DialogueStage(Section):
@@ -34,6 +37,16 @@ class Slot(Section):
     """Typical values, not a closed list."""
     option_field: str = ""
     """Its name in an offered option, where that differs."""
+    examples: tuple[str, ...] = ()
+    """Customers' turns, with the value in square brackets."""
+
+    @field_validator("examples")
+    @classmethod
+    def _values_are_marked(cls, examples: tuple[str, ...]) -> tuple[str, ...]:
+        for number, text in enumerate(examples, 1):
+            if not MARKED_VALUE.search(text):
+                raise ValueError(f"example {number} needs its value in [square brackets]")
+        return examples
 
 
 class Act(Section):
@@ -45,7 +58,18 @@ class Act(Section):
     stage: str = ""
     recovers: str = ""
     """The anomaly type that it answers."""
+    description: str = ""
     examples: tuple[str, ...] = ()
+
+
+class Intent(Section):
+    description: str = ""
+    examples: tuple[str, ...] = ()
+
+
+class OwnLayer(Layer):
+    examples: dict[str, tuple[str, ...]] = {}
+    """Texts for each name, from which the layer is learnt."""
 
 
 class Anomaly(Section):
@@ -74,11 +98,12 @@ class Pack(Section):
     """Each control dimension and its values."""
     subtasks: tuple[str, ...] = ()
     """Side questions that users put in the middle of the task."""
-    intents: dict[Literal["user", "system"], tuple[str, ...]] = {}
+    intents: dict[Literal["user", "system"], dict[str, Intent]] = {}
+    """Each speaker's. A list of names will do."""
     entities: dict[str, EntityType] = {}
     user_attributes: tuple[str, ...] = ()
     """Attributes of triples that describe the user rather than an entity."""
-    layers: dict[str, Layer] = {}
+    layers: dict[str, OwnLayer] = {}
     """Layers of dialogue labels of the user's own, such as a contact reason."""
     normalization: Normalization = Normalization()
     knowledge: tuple[str, ...] = ()
@@ -112,9 +137,25 @@ class Pack(Section):
         names = {name: layer.names or listed.get(name, ()) for name, layer in layers.items()}
         return {name: tuple(dict.fromkeys(each)) for name, each in names.items() if each}
 
+    def in_language(self, code: str) -> "Pack":
+        """The pack for dialogues in that language. Only an unedited `generic` is translated."""
+        if self.name == GENERIC and self == load_pack(GENERIC, self.language):
+            return load_pack(GENERIC, code)
+        return self.model_copy(update={"language": code})
+
+    @field_validator("intents", mode="before")
+    @classmethod
+    def _names_alone(cls, intents: Any) -> Any:
+        if not isinstance(intents, dict):
+            return intents
+        return {
+            speaker: dict.fromkeys(map(str, own)) if isinstance(own, list | tuple) else own
+            for speaker, own in intents.items()
+        }
+
     @field_validator("layers")
     @classmethod
-    def _layers_are_own(cls, layers: dict[str, Layer]) -> dict[str, Layer]:
+    def _layers_are_own(cls, layers: dict[str, OwnLayer]) -> dict[str, OwnLayer]:
         for name, layer in layers.items():
             if name in LAYERS:
                 raise ValueError(f"'{name}' is one of Turnmill's own layers: choose another name")
@@ -139,6 +180,9 @@ class Pack(Section):
             *((f"acts.{n}.recovers", a.recovers, self.anomalies) for n, a in self.acts.items()),
             *((f"entities.{n}.parent", e.parent, self.entities) for n, e in self.entities.items()),
         ]
+        for name, layer in self.layers.items():
+            if layer.names:
+                references += [(f"layers.{name}.examples", n, layer.names) for n in layer.examples]
         if script := self.script:
             slots = {*self.slots, *BUILT_IN}
             for each in script.placeholders():
@@ -162,9 +206,10 @@ class Pack(Section):
         return self
 
 
-def pack_file(name: str | Path) -> Path:
-    """The file of a shipped pack, by name, or the user's own."""
-    shipped = {file.stem: file for file in sorted(PACKS.glob("*.yaml"))}
+def pack_file(name: str | Path, language: str = "") -> Path:
+    """The file of a shipped pack, by name, in that language if it has it; or the user's own."""
+    files = [*sorted(PACKS.glob("*.yaml")), *(PACKS / language).glob("*.yaml")]
+    shipped = {file.stem: file for file in files}
     file = shipped.get(str(name).lower(), Path(name))
     if not file.is_file():
         raise TurnmillError(
@@ -173,6 +218,6 @@ def pack_file(name: str | Path) -> Path:
     return file
 
 
-def load_pack(name: str | Path) -> Pack:
-    file = pack_file(name)
+def load_pack(name: str | Path, language: str = "") -> Pack:
+    file = pack_file(name, language)
     return validate(Pack, read_yaml(file), file.name)

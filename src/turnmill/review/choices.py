@@ -36,7 +36,7 @@ def _from_pack(pack: Pack) -> dict[str, dict[str, Any]]:
         "stage": {"hints": {name: each.description for name, each in pack.stages.items()}},
         "anomaly": {"hints": {name: each.description for name, each in pack.anomalies.items()}},
         "act": {"notes": triplets},
-        "intent": {"names_by_speaker": pack.intents},
+        "intent": {"names_by_speaker": {who: list(own) for who, own in pack.intents.items()}},
         "control": {"values": pack.controls, "closed": bool(pack.controls)},
         "slot": slots,
         "state": slots,

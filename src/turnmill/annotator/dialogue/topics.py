@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -14,9 +15,13 @@ from turnmill.annotator.dialogue.phrases import name_groups
 from turnmill.batching import batched
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled, notes
 from turnmill.corpus.sampling import stable_hash
+from turnmill.errors import TurnmillError
+from turnmill.storage import decode_versioned
 
 TOPIC = "topic"
 TOPICS_FORMAT = 1
+FOLDER, FILE = "data/topics", "topics.json"
+START_OVER = f"To find topics afresh, with new names, delete {FOLDER}."
 MOST_CLUSTERED = 4000
 """Distinct requests. Clustering takes the square of this in memory."""
 OUTSKIRTS = 0.05
@@ -35,6 +40,11 @@ class Topic(msgspec.Struct, frozen=True):
     """The least similarity to the centre that a request of this topic has."""
     centre: list[float]
 
+    @property
+    def id(self) -> str:
+        """Unlike the name, it tells nothing of what customers said."""
+        return f"{stable_hash(*self.centre):016x}"[:10]
+
 
 class Catalogue(msgspec.Struct, frozen=True):
     """A workspace's topics. None is ever changed, so a dialogue keeps the topic that it has."""
@@ -46,6 +56,15 @@ class Catalogue(msgspec.Struct, frozen=True):
     """The topics that were found in those."""
     topics: list[Topic] = []
     format: int = TOPICS_FORMAT
+
+
+def read_catalogue(root: Path) -> Catalogue:
+    if not (file := root / FOLDER / FILE).is_file():
+        return Catalogue()
+    try:
+        return decode_versioned(file.read_bytes(), Catalogue, TOPICS_FORMAT, FOLDER)
+    except msgspec.DecodeError:
+        raise TurnmillError(f"{FOLDER} is damaged: run `dvc checkout`. {START_OVER}") from None
 
 
 def sample_requests(requests: Iterable[str]) -> list[str]:
@@ -118,12 +137,13 @@ def label_known(
         for place, each in enumerate(dialogues)
         if each.kind not in SYNTHETIC and not is_labelled(each, TOPIC)
     }
-    names, done = {}, list(dialogues)
+    made = [Label(TOPIC, "model", each.name, notes=notes(topic=each.id)) for each in topics]
+    labels, done = {}, list(dialogues)
     if texts := list(filter(None, requests.values())):
         found = within_reach(embed(texts, encoder, device), topics)
-        names = {text: topics[n].name for text, n in zip(texts, found, strict=True) if n >= 0}
+        labels = {text: made[n] for text, n in zip(texts, found, strict=True) if n >= 0}
     for place, request in requests.items():
-        done[place] = _with(done[place], Label(TOPIC, "model", names.get(request, "")))
+        done[place] = _with(done[place], labels.get(request, Label(TOPIC, "model")))
     return done
 
 

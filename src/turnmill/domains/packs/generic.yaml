@@ -1,4 +1,4 @@
-# Any customer service. It assumes little: copy it, and add your own stages, slots and knowledge.
+# Any customer service. It assumes little: edit it, or have `turnmill domain draft` fill it in.
 name: generic
 language: zh
 description: 客户带着一个问题联系客服。客服弄清问题，给出办法，确认后结束对话。
