@@ -10,6 +10,7 @@ from turnmill.identity.stored import IDS, START_OVER, check_key
 from turnmill.key import create_key
 from turnmill.runner.locks import hold
 from turnmill.tasks.pipeline import sync_pipeline
+from turnmill.tasks.table import MARKED, SAMPLE
 from turnmill.workspace import Workspace
 
 BUSY = "Another build is running in this workspace."
@@ -36,7 +37,11 @@ def prepare(workspace: Workspace) -> None:
             )
         create_key(workspace.key_file)
     check_key(workspace.root, workspace.key)
-    (workspace.root / "reviews").mkdir(exist_ok=True)
+    # Git keeps no empty folder, and `dvc repro` must see the first file that is put in one.
+    for folder in (MARKED, SAMPLE):
+        (workspace.root / folder).mkdir(parents=True, exist_ok=True)
+        if not any((workspace.root / folder).iterdir()):
+            (workspace.root / folder / ".gitkeep").touch()
     sync_pipeline(workspace)
 
 

@@ -4,11 +4,11 @@ from msgspec import json
 
 from turnmill.batching import batched
 from turnmill.corpus.shards import Counts
-from turnmill.formats.chunks import REMOVALS
 from turnmill.identity.roll import call_roll
 from turnmill.identity.stored import check_key
 from turnmill.identity.upgrade import former_corpus
 from turnmill.privacy.anonymizer import anonymizer_of
+from turnmill.privacy.counting import values_replaced
 from turnmill.runner.job import Job
 from turnmill.runner.sources import reading_sources
 from turnmill.tasks.intake import Intake, take_in, take_in_tickets
@@ -37,6 +37,5 @@ def run(job: Job) -> None:
         calls = ((each, *common) for each in batches)
         for number, entry in enumerate(job.compute(take_in_tickets, calls)):
             job.adopt(f"joined-{number:05}", entry)
-    edits = job.counts.reasons.get("edited", {})
-    replaced = {reason: count for reason, count in edits.items() if reason not in REMOVALS}
+    replaced = values_replaced(job.folder.glob("ledger/*"))
     job.metrics = {"files": intake.files, "replacements": replaced}

@@ -9,6 +9,7 @@ SOURCES = ".turnmill/sources"
 CHECK_SOURCES = "check-sources"
 """The step of `dvc.yaml` that writes the sources' digest to that file. It has no dialogues."""
 PRIVACY_FILES = ("anonymize.deny_file", "anonymize.name_model")
+MARKED, SAMPLE = "reviews/marked", "reviews/sample"
 KNOWLEDGE = "simulate.subslot.knowledge"
 DICTATION_FILES = ("simulate.subslot.transitions", "simulate.subslot.templates", KNOWLEDGE)
 
@@ -18,6 +19,7 @@ STAGES = (
         "Read the sources and replace personal data",
         params=("sources", "anonymize"),
         files=(SOURCES, KEY, DOMAIN),
+        optional_files=(MARKED,),
         extra_files=PRIVACY_FILES,
         outputs=("data/ids",),
         is_entry=True,
@@ -37,6 +39,7 @@ STAGES = (
         after=("prune",),
         params=("steps", "standardize", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
+        optional_files=(MARKED,),
         extra_files=("step_files", *PRIVACY_FILES),
         edits=True,
     ),
@@ -46,6 +49,7 @@ STAGES = (
         after=("clean",),
         params=("simulate", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
+        optional_files=(MARKED,),
         extra_files=(*DICTATION_FILES, *PRIVACY_FILES),
         is_entry=True,
     ),
@@ -55,6 +59,7 @@ STAGES = (
         after=("standardize",),
         params=("generate", "screen", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
+        optional_files=(MARKED,),
         extra_files=PRIVACY_FILES,
         is_entry=True,
     ),
@@ -91,6 +96,7 @@ STAGES = (
         after=("annotate",),
         params=("gate", "anonymize"),
         files=(KEY, DOMAIN, "expectations"),
+        optional_files=(MARKED, SAMPLE),
         extra_files=PRIVACY_FILES,
         outputs=("reports",),
     ),

@@ -16,6 +16,7 @@ from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import Dialogue, Label, Origin, Turn
 from turnmill.domains.pack import Pack
 from turnmill.privacy import metadata
+from turnmill.privacy.counting import counted
 from turnmill.privacy.find import name_model, patterns
 from turnmill.privacy.find.listed import Listed
 from turnmill.privacy.find.tagged import tagged, with_scores
@@ -48,7 +49,7 @@ class Anonymizer:
     def __init__(self, settings: AnonymizeSettings, key: bytes, pack: Pack | None) -> None:
         self.settings = settings
         self._key = blake2b(key, person=b"turnmill-key-v1").digest()
-        self._listed = Listed(settings) if settings.deny or settings.patterns else None
+        self._listed = Listed(settings, key)
         self._policy = Policy(settings, pack)
         slots = pack.slots if pack else {}
         self._personal = {name: slot.personal for name, slot in slots.items() if slot.personal}
@@ -110,12 +111,16 @@ class Anonymizer:
         return [Outcome(Dialogue("", (), batch[0].kind, origin), "rejected", reason, detail)]
 
     def _batch(self, batch: Sequence[Dialogue]) -> list[Outcome]:
+        return [self._anonymized(*each) for each in self.find(batch)]
+
+    def find(self, batch: Sequence[Dialogue]) -> list[tuple[Reading, list[Finding]]]:
+        """Each dialogue as it was read, with what is to be replaced in it."""
         readings = [read(each, metadata.fields(each, self._personal)) for each in batch]
         readings = with_scores(readings) if self.settings.statistical_names else readings
         model = self.settings.name_model
         named = name_model.find(model, [each.talk for each in readings]) if model else None
         return [
-            self._anonymized(reading, self.findings(reading, named[at] if named else ()))
+            (reading, self.findings(reading, named[at] if named else ()))
             for at, reading in enumerate(readings)
         ]
 
@@ -145,6 +150,8 @@ class Anonymizer:
             }
             dialogue, more = metadata.rewrite(dialogue, changed, self._personal, name)
             edits += more
+        if edits[1:]:
+            edits = list(counted(edits, chain(*changes.values()), reading.talk.language))
         return self._identified(dialogue, name, edits)
 
     def _identified(

@@ -27,7 +27,7 @@ _AROUND = rf"(?:{FILLER.pattern}|[^\w])*+"
 _OPENING, _CLOSING = re.compile(_AROUND), re.compile(rf"(?:{FILLER.pattern}|[^\w])+\Z")
 
 
-def _requested(question: str) -> str:
+def requested(question: str) -> str:
     """The kind of personal data that the last clause of an agent's turn asks for."""
     low = lower(question[-200:])
     *before, clause = clauses(low) or [""]
@@ -69,7 +69,7 @@ def unanswered(talk: Talk, found: Sequence[Finding]) -> Iterator[Finding]:
         is_suspect = talk.evidence(turn, 0, len(text)) >= SUSPECT
         if turn in answered or MASK in text or not (is_short or is_suspect):
             continue
-        if kind := _requested(talk.texts[turn - 1]):
+        if kind := requested(talk.texts[turn - 1]):
             suspects = in_turn(talk, turn, SUSPECT, "policy")
             yield from (each for each in suspects if not _ASIDE.fullmatch(lower(talk.said(each))))
             if not is_suspect and (answer := _bare_answer(text, turn, kind)):

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from turnmill.errors import TurnmillError
 from turnmill.privacy.find import name_model
-from turnmill.privacy.settings import AnonymizeSettings
+from turnmill.privacy.find.marked import read_marks
+from turnmill.privacy.settings import AnonymizeSettings, MarkedSettings
 
 
-def preflight(settings: AnonymizeSettings, root: Path) -> AnonymizeSettings:
-    """Settings that mean the same on any worker: lists read in, and the model located."""
-    changes: dict[str, object] = {}
+def preflight(settings: AnonymizeSettings, root: Path) -> MarkedSettings:
+    """Settings that mean the same on any worker: lists and marks read in, and the model located."""
+    changes: dict[str, object] = {"marks": read_marks(root)}
     for name in ("deny", "allow"):
         if file := getattr(settings, setting := f"{name}_file"):
             changes |= {name: getattr(settings, name) + _lines(root / file, setting), setting: None}
@@ -17,7 +18,7 @@ def preflight(settings: AnonymizeSettings, root: Path) -> AnonymizeSettings:
         changes["name_model"] = str((root / settings.name_model).resolve())
     if model := changes.get("name_model", settings.name_model):
         name_model.load(str(model))
-    return settings.model_copy(update=changes)
+    return MarkedSettings.model_validate(dict(settings) | changes)
 
 
 def _lines(path: Path, setting: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from difflib import get_close_matches
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import field_validator, model_validator
 
@@ -58,3 +58,17 @@ class AnonymizeSettings(Section):
             except re.error as error:
                 raise ValueError(f"{setting} is no regular expression: {error}") from None
         return self
+
+
+class Mark(NamedTuple):
+    """A value that a person marked: digests of its first word and of all, and how many it has."""
+
+    opening: str
+    size: int
+    digest: str
+
+
+class MarkedSettings(AnonymizeSettings):
+    """The settings with the workspace's marks, which `params.yaml` does not hold."""
+
+    marks: tuple[Mark, ...] = ()

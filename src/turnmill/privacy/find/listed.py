@@ -1,4 +1,4 @@
-"""The user's own kinds and deny list."""
+"""The user's own kinds, deny list and marks."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from turnmill.language.names import lexicon
 from turnmill.language.text import Span, is_han
 from turnmill.language.zh.names import surname_at
+from turnmill.privacy.find.marked import Marked
 from turnmill.privacy.findings import Finding, Talk
-from turnmill.privacy.settings import AnonymizeSettings
+from turnmill.privacy.settings import AnonymizeSettings, MarkedSettings
 from turnmill.privacy.view import fold
 from turnmill.privacy.wording import lower
 
@@ -34,16 +35,21 @@ def _kind_of(said: str) -> str:
 
 
 class Listed:
-    def __init__(self, settings: AnonymizeSettings) -> None:
+    def __init__(self, settings: AnonymizeSettings, key: bytes) -> None:
+        self._marked = Marked(settings.marks if isinstance(settings, MarkedSettings) else (), key)
         self._patterns = {kind: re.compile(each) for kind, each in settings.patterns.items()}
         self._entries = [lower(fold(each.strip())) for each in settings.deny if each.strip()]
         self._denied = AhoCorasick(self._entries, matchkind=MatchKind.LeftmostLongest)
+
+    def __bool__(self) -> bool:
+        return bool(self._patterns or self._entries or self._marked)
 
     def in_text(self, text: str) -> Iterator[tuple[Span, str]]:
         for kind, pattern in self._patterns.items():
             yield from ((each.span(), kind) for each in pattern.finditer(text) if each[0])
         for span, _ in occurrences(self._denied, self._entries, lower(fold(text))):
             yield span, DENIED
+        yield from ((span, DENIED) for span in self._marked.spans(text))
 
     def find(self, talk: Talk) -> Iterator[Finding]:
         for turn, text in enumerate(talk.texts):
