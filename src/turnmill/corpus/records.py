@@ -23,6 +23,10 @@ class Note(Struct, frozen=True, gc=False):
     value: str
 
 
+PARTIAL = Note("partial", "true")
+"""On a label: it is right, but its layer may lack others there."""
+
+
 def notes(**values: object) -> tuple[Note, ...]:
     """Build notes from keywords, leaving out the empty ones."""
     return tuple(
@@ -79,6 +83,10 @@ class Dialogue(Struct, frozen=True, gc=False, omit_defaults=True):
 
 def is_blank(label: Label) -> bool:
     return not (label.name or label.value)
+
+
+def is_partial(label: Label) -> bool:
+    return PARTIAL in label.notes
 
 
 def layer(record: Turn | Dialogue, name: str) -> list[Label]:
