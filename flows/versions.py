@@ -18,7 +18,9 @@ from dvc.lock import LockError
 from dvc.repo import Repo
 from dvc.stage.exceptions import StageCmdFailedError
 
+from turnmill.erasure.contents import Holds, file_holds
 from turnmill.errors import PASSING_FAULT, PassingError, TurnmillError
+from turnmill.flows.objects import DIR, cache_of, hashes_in
 from turnmill.flows.proxies import users_proxies
 from turnmill.runner.orphans import PARENT_VARIABLE
 
@@ -31,7 +33,7 @@ CLOCK_SECONDS = 2
 
 
 @contextmanager
-def _dvc(root: Path) -> Iterator[Repo]:
+def open_dvc(root: Path) -> Iterator[Repo]:
     logging.getLogger("dvc").setLevel(logging.CRITICAL)
     try:
         with Repo(str(root)) as repo:
@@ -57,7 +59,7 @@ def init_repository(root: Path) -> None:
         Git.init(str(root)).close()
     if not (root / ".dvc").exists():
         Repo.init(str(root)).close()
-    with _dvc(root) as repo, repo.config.edit() as config:
+    with open_dvc(root) as repo, repo.config.edit() as config:
         config["core"].update(analytics=False, check_update=False)
         # With links, DVC would swap each file of a release while someone reads it.
         config["cache"].setdefault("type", "copy")
@@ -70,7 +72,7 @@ def reproduce(root: Path, stage: str, force: bool = False) -> bool:
         os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", "")])
     os.environ[PARENT_VARIABLE] = str(os.getpid())
     _forget_dead_holders(root / ".dvc" / "tmp" / "rwlock")
-    with _dvc(root) as repo:
+    with open_dvc(root) as repo:
         ran = repo.reproduce(f"{root / 'dvc.yaml'}:{stage}", single_item=True, force=force)
         # DVC only logs a file that it cannot store, and records it in dvc.lock all the same.
         for out in (out for each in ran for out in each.outs):
@@ -99,7 +101,7 @@ def _forget_dead_holders(locks: Path) -> None:
             locks.unlink()
 
 
-def _git(root: Path, *arguments: str) -> str:
+def git(root: Path, *arguments: str) -> str:
     done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True)
     if done.returncode:
         raise TurnmillError(f"git {arguments[0]} failed: {done.stderr.strip()}")
@@ -109,22 +111,22 @@ def _git(root: Path, *arguments: str) -> str:
 def commit_release(root: Path, tag: bool) -> str:
     """Commit the files that define the release, and no others. Return its tag, if one is wanted."""
     files = [name for name in VERSIONED if (root / name).exists()]
-    _git(root, "add", "--", *files)
+    git(root, "add", "--", *files)
     name = f"release-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-    if _git(root, "diff", "--cached", "--name-only", "--", *files):
-        _git(root, "commit", "--message", f"Build {name}", "--", *files)
+    if git(root, "diff", "--cached", "--name-only", "--", *files):
+        git(root, "commit", "--message", f"Build {name}", "--", *files)
     if not tag:
         return ""
-    if existing := _git(root, "tag", "--points-at", "HEAD", "--list", "release-*"):
+    if existing := git(root, "tag", "--points-at", "HEAD", "--list", "release-*"):
         return existing.split()[-1]
-    _git(root, "tag", name)
+    git(root, "tag", name)
     return name
 
 
 def require_committer(root: Path) -> None:
     try:
         for who in ("AUTHOR", "COMMITTER"):
-            _git(root, "var", f"GIT_{who}_IDENT")
+            git(root, "var", f"GIT_{who}_IDENT")
     except (TurnmillError, FileNotFoundError):
         raise TurnmillError(
             "To commit, git must be installed and know who you are: "
@@ -133,7 +135,7 @@ def require_committer(root: Path) -> None:
 
 
 def require_remote(root: Path) -> None:
-    with _dvc(root) as repo:
+    with open_dvc(root) as repo:
         if not repo.config["core"].get("remote"):
             raise TurnmillError("There is no DVC remote to push to: `dvc remote add -d NAME URL`.")
         try:
@@ -145,7 +147,33 @@ def require_remote(root: Path) -> None:
 def push_release(root: Path) -> None:
     """DVC passes over what its cache lacks, so every stage must just have been reproduced."""
     try:
-        with users_proxies(), _dvc(root) as repo:
+        with users_proxies(), open_dvc(root) as repo:
             repo.push()
     except (TurnmillError, OSError) as error:
         raise PassingError(f"The push failed. {error}") from None
+
+
+def purge_dvc_cache(root: Path, holds: Holds) -> tuple[int, int]:
+    """Delete the cache's files that hold something and that no version needs.
+
+    Return how many went, and how many stay because `dvc.lock` names them, now or in any commit.
+    """
+    with open_dvc(root) as repo, repo.lock:
+        cache = cache_of(repo)
+        # Another project may keep its objects in a cache that lies elsewhere.
+        if not Path(repo.cache.local.path).resolve().is_relative_to(root.resolve()):
+            return 0, 0
+        listings = {x: hashes_in(cache.read(x)) for x in cache.held if x.endswith(DIR)}
+        holding = {x for x in cache.held - listings.keys() if file_holds(cache.read(x), holds)}
+        if not holding:
+            return 0, 0
+        locks = git(root, "log", "--all", "--patch", "-m", "--format=", "--", "*dvc.lock", "*.dvc")
+        present = git(root, "ls-files", "-coz", "--exclude-standard", "*dvc.lock", "*.dvc")
+        files = (root / name for name in present.split("\0"))
+        named = hashes_in(
+            b"\n".join([locks.encode(), *(x.read_bytes() for x in files if x.is_file())])
+        )
+        needed = named.union(*(listings.get(each, ()) for each in named))
+        doomed = holding - needed
+        cache.delete(doomed | {hash for hash, files in listings.items() if files & doomed})
+    return len(doomed), len(holding & needed)
