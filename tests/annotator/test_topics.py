@@ -95,7 +95,7 @@ def test_the_next_build_applies_a_review_of_the_topics(tmp_path, quick):
         TopicChange(c.ids, accepted=True, dialogues=(seen,)),
     ]
     file = review_topics(tmp_path, changes, str.upper)
-    assert file.read_text().isascii()
+    assert not any(each.name in file.read_text() for each in (a, b, d))
     listed = [(each.name, len(each.ids), each.accepted) for each in current_topics(tmp_path)]
     assert listed == [("AFTER SALES", 2, False), (c.name, 1, True), (d.name, 1, False)]
     after, renamed = build(), dict.fromkeys((a.name, b.name), "AFTER SALES")
