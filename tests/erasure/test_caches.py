@@ -26,6 +26,7 @@ def test_only_the_entries_that_hold_it_leave_the_shard_cache(tmp_path, traces):
 
 def test_dvc_keeps_what_a_version_needs(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "environ", {**os.environ})
+    monkeypatch.chdir(tmp_path)
     init_repository(tmp_path)
     (tmp_path / "dvc.yaml").write_text(
         "stages: {make: {cmd: mkdir made && cp text made, deps: [text], outs: [made]}}"
