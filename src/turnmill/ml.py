@@ -3,8 +3,10 @@
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from turnmill.console import say
 from turnmill.errors import TurnmillError
 
 if TYPE_CHECKING:
@@ -16,17 +18,42 @@ Result = TypeVar("Result")
 
 BF16_INSTRUCTIONS = ("avx512_bf16", "amx_bf16", "bf16")
 """PyTorch's names for them, on x86 and on Arm."""
+NO_GPU = "PyTorch finds no GPU"
+
+
+@cache
+def _gpu_fault() -> str:
+    """Why the GPU cannot be used, if it cannot. PyTorch also finds those that it has no code for."""
+    import torch
+
+    if not torch.cuda.is_available():
+        return NO_GPU
+    try:
+        torch.ones(2, 2, device="cuda").mm(torch.ones(2, 2, device="cuda")).cpu()
+    except RuntimeError as error:
+        cause = str(error).strip().partition("\n")[0]
+        return f"PyTorch {torch.__version__} cannot use this GPU ({cause})"
+    return ""
+
+
+@cache
+def _say_once(message: str) -> None:
+    say(message)
 
 
 def pick_device(name: str = "auto", *, mps: bool = False) -> "torch.device":
-    """`cpu`, `cuda`, or for `auto` a GPU if there is one. `mps` lets that be Apple's."""
+    """`cpu`, `cuda`, or for `auto` a GPU if one works. `mps` lets that be Apple's."""
     import torch
 
-    if name != "cpu" and torch.cuda.is_available():
+    if name == "cpu":
+        return torch.device("cpu")
+    if not (fault := _gpu_fault()):
         return torch.device("cuda")
     if name == "cuda":
-        raise TurnmillError("The device is set to cuda, but PyTorch finds no GPU.")
-    return torch.device("mps" if name == "auto" and mps and torch.mps.is_available() else "cpu")
+        raise TurnmillError(f"The device is set to cuda, but {fault}.")
+    if fault != NO_GPU:
+        _say_once(f"{fault}, so the CPU takes over.")
+    return torch.device("mps" if mps and torch.mps.is_available() else "cpu")
 
 
 def has_bf16(device: "torch.device") -> bool:
@@ -35,7 +62,10 @@ def has_bf16(device: "torch.device") -> bool:
 
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and any(map(torch.cpu.get_capabilities().get, BF16_INSTRUCTIONS))
+    # PyTorch can be told to use fewer instructions than the processor has.
+    if device.type != "cpu" or torch.backends.cpu.get_cpu_capability() == "AVX2":
+        return False
+    return any(map(torch.cpu.get_capabilities().get, BF16_INSTRUCTIONS))
 
 
 @contextmanager

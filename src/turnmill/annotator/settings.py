@@ -31,6 +31,8 @@ class TrainSettings(Section):
     """How many of its first layers read a user turn, or 0 for all."""
     system_layers: int = Field(default=2, ge=0)
     """How many of those read a system turn, which is longer and plainer, or 0 for all."""
+    tuned_layers: int = Field(default=4, ge=0)
+    """How many of the top ones learn, or 0 for all. The others are frozen, and far quicker."""
     lora_rank: int = Field(default=0, ge=0)
     """Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs."""
     epochs: int = Field(default=8, ge=1)

@@ -16,8 +16,6 @@ from turnmill.ml import loading
 
 WINDOW = 128
 OVERLAP = 16
-PADDING_WASTE = 32
-"""Padding, in tokens, that costs a CPU about as much as one more call of the backbone."""
 PACKABLE = ("bert", "electra", "ernie")
 """Architectures known to take their positions and a mask for each pair of tokens as given."""
 # Transcripts often lack the final mark, and should read the same with it and without.
@@ -128,6 +126,13 @@ def blank_backbone(folder: str) -> Any:
         return _body(AutoModel.from_config(AutoConfig.from_pretrained(folder)))
 
 
+def layer_stack(backbone: Any) -> nn.ModuleList:
+    """The backbone's layers, from the first."""
+    depth = backbone.config.num_hidden_layers
+    lists = (each for each in backbone.modules() if isinstance(each, nn.ModuleList))
+    return next((each for each in lists if len(each) == depth), nn.ModuleList())
+
+
 def _shallow(module: Any, depth: int, layers: int) -> Any:
     """A view of the module, with the same weights, whose stack of `depth` layers ends early."""
     if isinstance(module, nn.ModuleList) and len(module) == depth:
@@ -222,7 +227,9 @@ class Encoder(nn.Module):
         if self.training and self.backbone.config.model_type in PACKABLE:
             batches = [_packed(windows)]
         else:
-            waste = PADDING_WASTE if device.type == "cpu" else self.batch_tokens / 4
+            # On a CPU no turn is padded, so it reads the same to the last bit in any batch.
+            exact = device.type == "cpu" and not self.training
+            waste = 0 if exact else self.batch_tokens / 4
             batches = list(self._by_length(windows, waste))
         depth = self.backbone.config.num_hidden_layers
         backbone = _shallow(self.backbone, depth, layers) if 0 < layers < depth else self.backbone

@@ -1,6 +1,5 @@
 """Storing a network, and loading it in the precision that suits the device."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,13 @@ from turnmill.annotator.model.linear import Linear
 from turnmill.annotator.model.network import Network
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.errors import TurnmillError
+from turnmill.int8 import to_int8
 from turnmill.ml import has_bf16, pick_device
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"
 LINEAR = "linear."
-BATCH_TOKENS = {"cpu": 512, "cuda": 65_536}
+BATCH_TOKENS = {"cpu": 384, "cuda": 65_536}
 
 
 def save_network(network: Network, config: Any, folder: Path) -> None:
@@ -49,22 +49,7 @@ def _precision(wanted: str, device: torch.device) -> str:
         raise TurnmillError("The precision int8 is for a CPU: use bf16 on a GPU.")
     if wanted != "auto":
         return wanted
-    if device.type == "cpu" and torch.backends.quantized.engine != "none":
-        return "int8"
-    return "bf16" if has_bf16(device) else "fp32"
-
-
-def _quantize(encoder: Encoder) -> None:
-    with warnings.catch_warnings(action="ignore"):
-        quantization = torch.ao.quantization
-        linear = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
-        quantization.quantize_dynamic(encoder, linear, inplace=True)
-    # From version 4 a layer gives its inputs 7 bits, lest sums overflow. With VNNI they cannot,
-    # and the eighth bit spares two in three of the labels that would differ from fp32's.
-    if torch.cpu.get_capabilities().get("avx512_vnni"):
-        for each in encoder.modules():
-            if isinstance(each, torch.ao.nn.quantized.dynamic.Linear):
-                each.version = 3
+    return "int8" if device.type == "cpu" else "bf16" if has_bf16(device) else "fp32"
 
 
 def load_network(folder: Path, card: ModelCard, settings: AnnotateSettings) -> Network:
@@ -76,7 +61,7 @@ def load_network(folder: Path, card: ModelCard, settings: AnnotateSettings) -> N
     encoder = Encoder(blank_backbone(str(folder)), Tokenizer.from_file(str(folder / TOKENIZER)))
     encoder.batch_tokens = settings.batch_tokens or BATCH_TOKENS[device.type]
     network = Network(encoder, card.schema, card.system_layers)
-    network.bf16 = precision == "bf16" or (precision == "int8" and has_bf16(device))
+    network.bf16 = precision == "bf16"
     try:
         tensors = load_file(folder / WEIGHTS)
         for name in card.linear:
@@ -89,5 +74,7 @@ def load_network(folder: Path, card: ModelCard, settings: AnnotateSettings) -> N
     for each in encoder.parameters():
         each.data = each.data.to(torch.bfloat16 if precision == "bf16" else torch.float32)
     if precision == "int8":
-        _quantize(encoder)
+        to_int8(encoder)
+        for each in network.context.speakers.values():
+            to_int8(each.token)
     return network.to(device).eval()

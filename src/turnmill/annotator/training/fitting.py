@@ -1,18 +1,22 @@
 """The training loop."""
 
+import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
 from random import Random
 from typing import Any
 
 import torch
 
-from turnmill.annotator.model.encoder import Encoder, halving, pretrained
+from turnmill.annotator.model.encoder import Encoder, halving, layer_stack, pretrained
 from turnmill.annotator.model.label_schema import LabelSchema
 from turnmill.annotator.model.network import Network
 from turnmill.annotator.settings import TrainSettings
 from turnmill.annotator.training.loss import batch_loss
 from turnmill.annotator.training.targets import Instance
-from turnmill.console import progress
+from turnmill.console import progress, say
+from turnmill.int8 import to_int8
 from turnmill.ml import has_bf16, pick_device, with_lora
 
 HEAD_LEARNING_RATE = 1.5e-3
@@ -26,6 +30,8 @@ AUGMENTED = 0.6
 """The share of instances that get other values in their slots."""
 SHORT_DIALOGUE = 10
 """A batch has no more dialogues than would fill it at this many characters each."""
+TIMED_STEPS = 6
+"""The time that training will take is told from these first steps, but for the very first."""
 LATE_PASSES = 4
 LATE_RATE = 0.3
 LATE_SHARE = 1 / 8
@@ -86,10 +92,7 @@ class Optimizer:
         tuned = [(name, each) for name, each in network.named_parameters() if each.requires_grad]
         self.shared = [each for name, each in tuned if name.startswith("encoder.")]
         self.own = [each for name, each in tuned if not name.startswith("encoder.")]
-        self.exact = [each.detach().to(torch.float32, copy=True) for each in self.shared]
-        self.gradients = list(map(torch.zeros_like, self.exact))
-        for exact, gradient in zip(self.exact, self.gradients, strict=True):
-            exact.grad = gradient
+        self.exact = [each.detach().float() for each in self.shared]
         depths = [_depth(name) for name, _ in tuned if name.startswith("encoder.")]
         groups: list[dict[str, Any]] = [
             {
@@ -107,31 +110,66 @@ class Optimizer:
 
     @torch.no_grad()
     def step(self) -> None:
-        for weight, gradient in zip(self.shared, self.gradients, strict=True):
-            if weight.grad is not None:
-                gradient.copy_(weight.grad)
+        for weight, exact in zip(self.shared, self.exact, strict=True):
+            exact.grad = None if weight.grad is None else weight.grad.float()
         torch.nn.utils.clip_grad_norm_([*self.exact, *self.own], 1.0)
         self.optimizer.step()
         self.schedule.step()
         for weight, exact in zip(self.shared, self.exact, strict=True):
-            weight.copy_(exact)
+            if weight.dtype != exact.dtype:
+                weight.copy_(exact)
         for weight in (*self.shared, *self.own):
             weight.grad = None
 
 
+def _freeze(backbone: Any, tuned: int) -> None:
+    """Let only the top layers learn."""
+    stack = layer_stack(backbone)
+    if 0 < tuned < len(stack):
+        backbone.requires_grad_(False)
+        stack[-tuned:].requires_grad_(True)
+    # Words that training never sees stay comparable with those that it does.
+    backbone.get_input_embeddings().requires_grad_(False)
+
+
+@contextmanager
+def _frozen_in_int8(backbone: Any) -> Iterator[None]:
+    """On a CPU, frozen layers read as they will in use, at a fifteenth of a tuned one's cost."""
+    stack = layer_stack(backbone)
+    frozen = {
+        number: layer
+        for number, layer in enumerate(stack)
+        if all(each.is_cpu and not each.requires_grad for each in layer.parameters())
+    }
+    for number, layer in frozen.items():
+        stack[number] = deepcopy(layer).eval()
+        to_int8(stack[number])
+    yield
+    for number, layer in frozen.items():
+        stack[number] = layer
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return "a minute" if seconds > 45 else f"{max(5, 5 * round(seconds / 5))} seconds"
+    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+
+
 def _optimize(
-    network: Network,
-    batches: Sequence[Sequence[Instance]],
-    settings: TrainSettings,
-    scale: float = 1,
+    network: Network, batches: Sequence[Sequence[Instance]], settings: TrainSettings, late: bool
 ) -> None:
-    optimizer = Optimizer(network, settings.learning_rate, len(batches), scale)
+    optimizer = Optimizer(network, settings.learning_rate, len(batches), LATE_RATE if late else 1)
     network.train()
-    with progress("train", len(batches)) as advance:
+    times = []
+    with _frozen_in_int8(network.encoder.backbone), progress("train", len(batches)) as advance:
         for batch in batches:
             halving(lambda part: batch_loss(network, part, settings.loss).backward(), batch)
             optimizer.step()
             advance(1)
+            times.append(time.monotonic())
+            if len(times) == TIMED_STEPS and not late:
+                seconds = (times[-1] - times[0]) / (TIMED_STEPS - 1) * len(batches)
+                say(f"Training the annotator will take about {_duration(seconds)}.")
 
 
 def fit(
@@ -144,14 +182,13 @@ def fit(
     backbone, config, tokenizer = pretrained(
         settings.backbone, settings.layers, torch.bfloat16 if bf16 else torch.float32
     )
-    # Words that training never sees stay comparable with those that it does.
-    backbone.get_input_embeddings().requires_grad_(False)
+    _freeze(backbone, settings.tuned_layers)
     if settings.lora_rank:
         backbone = with_lora(backbone, settings.lora_rank)
     network = Network(Encoder(backbone, tokenizer), schema, settings.system_layers)
     network.to(device)
     network.bf16 = bf16
-    _optimize(network, plan(instances, settings), settings)
+    _optimize(network, plan(instances, settings), settings, late=False)
     if settings.lora_rank:
         network.encoder.backbone = backbone.merge_and_unload()
     return network, config
@@ -166,4 +203,4 @@ def fit_late(
     brief = settings.model_copy(
         update={"epochs": 1, "max_characters": int(LATE_SHARE * settings.max_characters)}
     )
-    _optimize(network, plan([*earlier, *[*late] * LATE_PASSES], brief), settings, LATE_RATE)
+    _optimize(network, plan([*earlier, *[*late] * LATE_PASSES], brief), settings, late=True)
