@@ -149,6 +149,8 @@ train:
   layers: 8
   # How many of those read a system turn, which is longer and plainer, or 0 for all.
   system_layers: 2
+  # How many of the top ones learn, or 0 for all. The others are frozen, and far quicker.
+  tuned_layers: 4
   # Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs.
   lora_rank: 0
   # Passes over the labelled dialogues.

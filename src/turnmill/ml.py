@@ -23,7 +23,7 @@ NO_GPU = "PyTorch finds no GPU"
 
 @cache
 def _gpu_fault() -> str:
-    """Why the GPU cannot be used, if it cannot. PyTorch also finds those that it has no code for."""
+    """Why the GPU cannot be used, if it cannot. PyTorch also finds one that it cannot run."""
     import torch
 
     if not torch.cuda.is_available():
