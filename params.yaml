@@ -61,7 +61,7 @@ llm:
   base_url: ''
   # The model's name at that endpoint.
   model: ''
-  # The environment variable that holds the key. A local server needs none.
+  # The environment variable that holds the key. OPENAI_API_KEY is sent only to OpenAI.
   key_variable: OPENAI_API_KEY
   # Requests in flight.
   concurrency: 16
@@ -73,6 +73,8 @@ llm:
   max_tokens: 4096
   # What a million prompt tokens cost, in your currency.
   input_price: 0.0
+  # What they cost when the provider has cached them; empty for `input_price`.
+  cached_input_price: null
   # What a million reply tokens cost.
   output_price: 0.0
   # The most that this workspace may spend over all its runs. It needs the prices.

@@ -2,6 +2,7 @@
 
 import os
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -84,11 +85,11 @@ def build(
 
 
 def _run_stages(workspace: Workspace, stages: list[Stage], retries: dict[str, Any]) -> None:
-    root, rows = str(workspace.root), []
+    root, rows, start = str(workspace.root), [], datetime.now(UTC)
     check_sources.with_options(**retries)(root)
     for number, stage in enumerate(stages, 1):
         say(f"[{number}/{len(stages)}] {stage.name}: {stage.summary.lower()}")
         rows.append(run_stage.with_options(name=stage.name, **retries)(root, stage.name))
     create_table_artifact(rows, "turnmill-stages", "Dialogues at each stage")
     create_table_artifact(key_figures(workspace, stages), "turnmill-figures", "Key figures")
-    show_summary(workspace, rows)
+    show_summary(workspace, rows, start)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from rich import box
@@ -9,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from turnmill.corpus.shards import Manifest
+from turnmill.llm.spending import NOTHING, spent_by_stage, total
 from turnmill.runner.stage import Stage
 from turnmill.workspace import Workspace
 
@@ -36,7 +38,7 @@ def key_figures(workspace: Workspace, stages: Sequence[Stage]) -> list[dict[str,
     ]
 
 
-def show_summary(workspace: Workspace, rows: Sequence[dict[str, Any]]) -> None:
+def show_summary(workspace: Workspace, rows: Sequence[dict[str, Any]], start: datetime) -> None:
     table = Table("stage", box=box.SIMPLE_HEAD)
     counts = ("in", "kept", "rejected", "pending", "edits")
     for name in (*counts, "time"):
@@ -46,6 +48,9 @@ def show_summary(workspace: Workspace, rows: Sequence[dict[str, Any]]) -> None:
     lines = [f"Skipped in {row['stage']}: {row['skipped']}" for row in rows if row["skipped"]]
     if pending := sum(row["pending"] for row in rows):
         lines.append(f"Waiting for a person: {pending:,} (turnmill review)")
+    if (ever := total(workspace.root)).requests:
+        now = sum(spent_by_stage(workspace.root, start).values(), NOTHING)
+        lines.append(f"Paid for in this build: {now}. In all builds: {ever}")
     last = rows[-1]["stage"]
     places = {"Corpus": "data/release", "Report": "reports/index.html"}
     for title, path in (places if last == "publish" else {"Output": f"data/{last}"}).items():

@@ -26,7 +26,8 @@ from turnmill.runner.orphans import PARENT_VARIABLE
 
 VERSIONED = (
     *("params.yaml", "domain.yaml", "code.yaml", "dvc.yaml", "dvc.lock"),
-    *("prompts", "expectations", "reviews", "metrics", ".dvc", ".dvcignore", ".gitignore"),
+    *("prompts", "expectations", "reviews", "metrics", "spending"),
+    *(".dvc", ".dvcignore", ".gitignore"),
 )
 # How far the start of a process and the time of a file may be out.
 CLOCK_SECONDS = 2

@@ -44,10 +44,6 @@ class Workspace:
         return self.root / ".turnmill"
 
     @property
-    def reply_cache(self) -> Path:
-        return self.private / "replies"
-
-    @property
     def key_file(self) -> Path:
         return self.private / "key"
 

@@ -157,7 +157,11 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         for header in (*headers, ("content-type", "application/json")):
             self.send_header(*header)
-        self.send_header("content-length", str(len(data)))
+        # A script that gives the length itself can promise more than it sends.
+        if "content-length" in dict(headers):
+            self.close_connection = True
+        else:
+            self.send_header("content-length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
 

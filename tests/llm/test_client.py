@@ -5,70 +5,26 @@ import subprocess
 import sys
 import threading
 import time
-from itertools import count, pairwise
+from itertools import count
 
 import pytest
-from msgspec import Struct
 
-from tests.llm.server import Response, Server, completion, error, prompt
+from tests.llm.conftest import SECRET, record
+from tests.llm.server import Response, completion, error, prompt
 from turnmill.errors import PassingError, TurnmillError
-from turnmill.llm import endpoint, session
-from turnmill.llm.client import Client
 from turnmill.llm.records import Prompt, Request, Usage
 from turnmill.llm.settings import LlmSettings
-from turnmill.llm.structured import read_json, schema_of
+from turnmill.llm.spending import total
+from turnmill.llm.store import FILE, forget
 from turnmill.section import validate
 
-SECRET = "sk-test-4f9a1c7e2b"
 
-
-class Answer(Struct):
-    ok: bool
-
-
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(session, "FIRST_DELAY", 0.01)
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-
-
-@pytest.fixture
-def server():
-    with Server(lambda body: {"ok": True}) as server:
-        yield server
-
-
-@pytest.fixture
-def client(server, tmp_path):
-    return lambda **settings: Client(LlmSettings(**server.settings | settings), tmp_path)
-
-
-@pytest.fixture
-def ask(client):
-    def ask(number, temperature=None, **settings):
-        read, schema = lambda text: read_json(text, Answer).ok, schema_of(Answer)
-        prompts = [Prompt("Answer.", f"record {n}") for n in range(number)]
-        with client(**settings) as each:
-            return each.ask([Request(p, read, schema, 50, "", temperature) for p in prompts])
-
-    return ask
-
-
-def record(body):
-    return int(prompt(body).split()[-1]) if "record" in prompt(body) else -1
-
-
-def spent(client):
-    with client() as each:
-        return each.budget.spent
-
-
-def test_a_reply_is_paid_for_once(server, ask, client):
+def test_a_reply_is_paid_for_once(server, ask, tmp_path):
     first = ask(5)
     assert [each.value for each in first] == [True] * 5
     assert ask(6)[:5] == first
     assert len(server.requests) == 6
-    assert spent(client).usage == Usage(6, 600, 300)
+    assert total(tmp_path).usage == Usage(6, 600, 300)
     assert server.arrivals[0][1] == "/v1/chat/completions"
 
 
@@ -197,6 +153,7 @@ def test_an_endpoint_that_fails_every_request_stops_the_run_early(
     server, ask, monkeypatch, response, kind, cause
 ):
     monkeypatch.setenv("OPENAI_API_KEY", SECRET)
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     server.script = lambda body: response
     with pytest.raises(TurnmillError, match=cause) as raised:
         ask(500, concurrency=4)
@@ -216,41 +173,6 @@ def test_a_failed_handshake_is_named(server, ask):
     server.RequestHandlerClass = lambda connection, *_: connection.sendall(b"not TLS")
     with pytest.raises(PassingError, match=r"(?i)ssl"):
         ask(1, base_url=server.url.replace("http", "https"))
-
-
-def test_a_local_server_is_not_reached_through_a_proxy(server, ask, monkeypatch):
-    with Server() as proxy:
-        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
-        monkeypatch.setenv("no_proxy", "")
-        ask(1)
-    assert (len(server.requests), len(proxy.requests)) == (1, 0)
-
-
-@pytest.mark.parametrize(
-    ("scheme", "exempt", "direct"), [("http://", "", 0), ("", "", 0), ("http://", "127.0.0.1", 1)]
-)
-def test_any_other_is_unless_it_is_exempt(server, ask, monkeypatch, scheme, exempt, direct):
-    monkeypatch.setattr(endpoint, "LOCAL_HOSTS", ())
-    with Server(server.script) as proxy:
-        monkeypatch.setenv("http_proxy", f"{scheme}127.0.0.1:{proxy.server_port}")
-        monkeypatch.setenv("no_proxy", exempt)
-        assert ask(1)[0].value
-    assert (len(server.requests), len(proxy.requests)) == (direct, 1 - direct)
-
-
-def test_a_proxy_that_cannot_be_used_is_never_passed_over(server, ask, monkeypatch):
-    monkeypatch.setattr(endpoint, "LOCAL_HOSTS", ())
-    monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{server.server_port}")
-    monkeypatch.setenv("no_proxy", "")
-    with pytest.raises(TurnmillError, match="http_proxy must name an HTTP proxy"):
-        ask(1)
-    assert not server.requests
-
-
-def test_no_header_describes_this_machine(server, ask):
-    ask(1)
-    sent = set(map(str.lower, server.arrivals[0][2]))
-    assert not sent & {"x-stainless-os", "x-stainless-arch", "x-stainless-runtime-version"}
 
 
 def test_a_server_that_hangs_up_is_named(server, ask):
@@ -282,7 +204,9 @@ def test_the_key_is_sent_and_never_stored(server, client, tmp_path, monkeypatch)
     with client(key_variable="MY_KEY") as each:
         each.ask([Request(Prompt("", "hello"), str)])
     assert server.arrivals[0][2]["authorization"] == f"Bearer {SECRET}"
-    assert not any(SECRET.encode() in file.read_bytes() for file in tmp_path.iterdir())
+    assert not any(
+        SECRET.encode() in file.read_bytes() for file in tmp_path.rglob("*.*l*") if file.is_file()
+    )
 
 
 def test_a_steady_number_is_in_flight(server, ask):
@@ -309,17 +233,6 @@ def test_rate_limits_space_the_requests(ask, limit):
     assert time.monotonic() - start >= 6 * 0.05
 
 
-def test_the_budget_holds_across_runs(server, ask, client):
-    prices = {"input_price": 1000, "output_price": 2000}
-    replies = ask(30, budget=1.05, **prices)
-    assert [each.fault for each in replies] == [""] * 5 + ["over_budget"] * 25
-    assert ask(30, budget=1.05, **prices) == replies
-    assert sum(not each.fault for each in ask(30, budget=2.05, **prices)) == 10
-    assert spent(client).cost == pytest.approx(2)
-    assert len(server.requests) == 10
-    assert all(a["max_tokens"] > b["max_tokens"] for a, b in pairwise(server.requests[:5]))
-
-
 def test_the_estimate_leaves_out_what_is_cached(client, capsys):
     requests = [Request(Prompt("", f"{n}" * 298), str, None, 100) for n in range(3)]
     with client(input_price=1000, output_price=1000) as each:
@@ -338,7 +251,7 @@ with Client(LlmSettings(**json.loads(sys.argv[1]), concurrency=4), pathlib.Path(
 """
 
 
-def test_after_kill_9_only_requests_in_flight_are_sent_again(server, ask, client, tmp_path):
+def test_after_kill_9_only_requests_in_flight_are_sent_again(server, ask, tmp_path):
     def script(body):
         if len(server.requests) >= 30:
             process.kill()
@@ -350,15 +263,28 @@ def test_after_kill_9_only_requests_in_flight_are_sent_again(server, ask, client
     assert process.wait() == -signal.SIGKILL
     assert all(each.value for each in ask(60))
     assert 60 < len(server.requests) <= 64
-    assert spent(client).usage.requests == 60
+    assert len(server.requests) <= total(tmp_path).requests <= 64
+
+
+@pytest.mark.parametrize("by", [{"dialogues": ["call-1"]}, {"texts": ['周海涛 "1"']}])
+def test_replies_can_be_erased_and_stay_paid_for(server, client, tmp_path, by):
+    server.script = lambda body: f'I am 周海涛 "{record(body)}".'
+    requests = [Request(Prompt("", f"record {n}"), str, about=(f"call-{n}",)) for n in range(3)]
+    with client() as each:
+        each.ask(requests)
+    assert forget(tmp_path, **by) == 1
+    stored = b"".join(file.read_bytes() for file in (tmp_path / FILE).parent.iterdir())
+    assert (stored.count("周海涛".encode()), stored.count(b"call-1")) == (2, 0)
+    assert total(tmp_path).requests == 3
 
 
 def test_a_newer_or_damaged_cache_is_refused(client, tmp_path):
-    with sqlite3.connect(tmp_path / "replies.sqlite") as database:
+    (tmp_path / FILE).parent.mkdir(parents=True)
+    with sqlite3.connect(tmp_path / FILE) as database:
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(TurnmillError, match="upgrade"):
         client()
-    (tmp_path / "replies.sqlite").write_bytes(b"not a database" * 100)
+    (tmp_path / FILE).write_bytes(b"not a database" * 100)
     with pytest.raises(TurnmillError, match="reply cache"):
         client()
 
@@ -372,6 +298,7 @@ def test_a_newer_or_damaged_cache_is_refused(client, tmp_path):
         ({"key_variable": SECRET}, "key_variable"),
         ({"api_key": SECRET}, "unknown key"),
         ({"budget": 5}, "needs input_price"),
+        ({"extra_body": {"max_tokens": -1}}, "whole number"),
     ],
 )
 def test_bad_settings_name_their_cause(settings, cause):

@@ -1,6 +1,7 @@
 """A workspace of release 0.1.0 opens whole: its corpora, ledgers, key, reviews and replies."""
 
 import json
+import shutil
 
 import pytest
 from typer.testing import CliRunner
@@ -13,6 +14,7 @@ from turnmill.corpus.shards import stream
 from turnmill.llm.client import Client
 from turnmill.llm.records import Prompt, Request, Usage
 from turnmill.llm.settings import LlmSettings
+from turnmill.llm.spending import total
 from turnmill.review.decisions import load_decisions
 from turnmill.tasks.runner import run_stage
 from turnmill.workspace import Workspace
@@ -72,12 +74,13 @@ def test_reviews_still_apply(workspace):
 def test_a_cached_reply_is_not_paid_for_again_and_the_spending_is_remembered(workspace):
     with (
         Server() as server,
-        Client(LlmSettings(**server.settings), workspace.reply_cache) as client,
+        Client(LlmSettings(**server.settings), workspace.root) as client,
     ):
         [reply] = client.ask([Request(Prompt("Answer.", "你好"), str)])
     assert (reply.value, server.requests) == ("存下的回答", [])
     assert client.budget.spent.usage == Usage(5, 500, 250)
-    assert client.budget.spent.cost == pytest.approx(1)
+    shutil.rmtree(workspace.private / "replies")
+    assert total(workspace.root).cost == pytest.approx(1)
 
 
 def test_its_prompts_still_give_the_cached_requests(workspace):

@@ -96,7 +96,7 @@ def fill_in(sheet: Sheet, workspace: Workspace) -> tuple[Sheet, Counter[str]]:
         raise TurnmillError("A model rater needs llm.base_url and llm.model in params.yaml.")
     templates = Templates(workspace.pack, DATA)
     requests = [_request(row, templates) for row in sheet.rows]
-    with Client(workspace.params.llm, workspace.reply_cache, "rate") as client:
+    with Client(workspace.params.llm, workspace.root, "rate") as client:
         client.announce(requests)
         answers = client.ask(requests)
     rows = [row._replace(ratings=a.value or {}) for row, a in zip(sheet.rows, answers, strict=True)]

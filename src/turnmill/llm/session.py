@@ -2,17 +2,24 @@
 
 import asyncio
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from itertools import count
 from time import monotonic
 
+from msgspec.structs import replace
+
 from turnmill.errors import PassingError, TurnmillError
-from turnmill.llm.endpoint import Endpoint, Failure
-from turnmill.llm.limits import Budget, Pace
-from turnmill.llm.records import FREE, Prompt, Reply, Request
+from turnmill.llm import wire
+from turnmill.llm.access import key_advice
+from turnmill.llm.budget import Budget, Reserve
+from turnmill.llm.endpoint import OBJECTIONS, Endpoint, Failure
+from turnmill.llm.limits import Pace
+from turnmill.llm.records import FREE, Prompt, Reply, Request, Usage
 from turnmill.llm.settings import LlmSettings
 from turnmill.llm.store import Store
+from turnmill.llm.window import Window, refusal
 
 TRIES = 4
 SHORTEST_DELAY, FIRST_DELAY, LONGEST_DELAY = 0.01, 0.5, 16
@@ -23,11 +30,12 @@ SCOUT_SECONDS = 1
 # Content cannot be the reason why this one fails.
 PROBE = Request(Prompt("", "Reply with the word ok."), len, expected_tokens=5)
 ADVICE = {
-    401: "Set the key in the environment variable {key_variable}.",
+    401: "{key}",
     402: "Add credit to the account.",
     404: "Check llm.model, and llm.base_url, which usually ends in /v1.",
     405: "Check llm.base_url, which usually ends in /v1.",
 }
+FAILED = ("endpoint_error", "refused", "empty_reply")
 OVER_BUDGET = Reply(fault="over_budget", detail="llm.budget is spent")
 RESUME = "Replies so far are saved, and the next build goes on from there."
 
@@ -44,11 +52,17 @@ class Session:
         self._pace = Pace(settings)
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._stop: TurnmillError | None = None
+        self._windows: defaultdict[str, Window] = defaultdict(Window)
         self._failed = self._throttled = 0
+        self._has_answered, self._last_failure = False, ""
         self._throttled_since = 0.0
 
     async def close(self) -> None:
         await self._endpoint.close()
+
+    def stop(self, error: TurnmillError) -> None:
+        """Start nothing more. Requests in flight are paid for, so they finish and are stored."""
+        self._stop = self._stop or error
 
     async def run(self, requests: dict[str, Request], land: Callable[[str, Reply], None]) -> None:
         """Send each request, and hand its key and reply to `land`."""
@@ -83,39 +97,62 @@ class Session:
         self._failed = 0
         probe = Request(PROBE.prompt, PROBE.read, None, PROBE.expected_tokens, like.model)
         reply = await self._fetch(None, probe, tries=2)
-        if reply.fault == "endpoint_error":
+        if reply.fault == "over_budget" and self._last_failure and not self._has_answered:
+            self._halt(
+                TurnmillError,
+                f"gave no reply: {self._last_failure.rstrip('.')}. It may have billed those "
+                "requests, so llm.budget counts them and is spent.",
+            )
+        elif reply.fault == "endpoint_error":
             self._halt(PassingError, f"fails every request: {reply.detail.rstrip('.')}. {RESUME}")
         elif reply.fault in ("refused", "empty_reply"):
             self._halt(TurnmillError, f"fails every request: {reply.detail.rstrip('.')}.")
 
     def _halt(self, error: type[TurnmillError], message: str) -> None:
-        """Start nothing more. Requests in flight are paid for, so they finish and are stored."""
-        self._stop = self._stop or error(f"The endpoint {self._settings.base_url} {message}")
+        self.stop(error(f"The endpoint {self._settings.base_url} {message}"))
 
     async def _fetch(self, key: str | None, request: Request, tries: int = TRIES) -> Reply:
+        dialect = None
         for attempt in count():
             try:
-                reply = await self._send(key, request)
+                async with self._slots:
+                    # Only now, since the requests ahead of this one may have learnt more of it.
+                    used = dialect or self._endpoint.dialect(request)
+                    reply = await self._send(key, request, used)
                 break
             except Failure as failure:
-                delay = max(failure.retry_after or _backoff(attempt), SHORTEST_DELAY)
-                transient = failure.is_transient
-                if failure.status == HTTPStatus.TOO_MANY_REQUESTS or (
-                    transient and failure.retry_after
+                self._last_failure = str(failure)
+                if failure.status in OBJECTIONS and (
+                    unfit := refusal(failure.message, self._settings.longest_reply)
                 ):
-                    self._throttle(failure, delay)
-                elif failure.status in ADVICE:
-                    advice = ADVICE[failure.status].format(key_variable=self._settings.key_variable)
-                    self._halt(TurnmillError, f"answered {str(failure).rstrip('.')}. {advice}")
-                else:
-                    tries = tries - 1 if transient else 0
+                    return unfit
+                if lower := self._endpoint.step_down(request, used, failure):
+                    dialect = lower
+                    continue
+                delay = max(failure.retry_after or _backoff(attempt), SHORTEST_DELAY)
+                tries -= self._weigh(failure, delay, tries)
                 if self._stop or not tries:
-                    reply = Reply(None, "endpoint_error" if transient else "refused", str(failure))
+                    fault = "endpoint_error" if failure.is_transient else "refused"
+                    reply = Reply(None, fault, str(failure))
                     break
             await asyncio.sleep(delay)
-        failed = reply.fault in ("endpoint_error", "refused", "empty_reply")
-        self._failed = self._failed + 1 if failed else 0
+        if reply.fault in FAILED or (reply.fault == "over_budget" and attempt):
+            self._failed += 1
+        elif reply.fault != "over_budget":
+            self._failed, self._has_answered = 0, True
         return reply
+
+    def _weigh(self, failure: Failure, delay: float, tries: int) -> int:
+        """How many of a request's tries a failure uses up."""
+        if failure.status == HTTPStatus.TOO_MANY_REQUESTS or (
+            failure.is_transient and failure.retry_after
+        ):
+            self._throttle(failure, delay)
+            return 0
+        if failure.status in ADVICE:
+            advice = ADVICE[failure.status].format(key=key_advice(self._settings))
+            self._halt(TurnmillError, f"answered {str(failure).rstrip('.')}. {advice}")
+        return 1 if failure.is_transient else tries
 
     def _throttle(self, failure: Failure, delay: float) -> None:
         """Only time tells a spent quota from a minute's limit: the same code stands for both."""
@@ -128,26 +165,51 @@ class Session:
         elif 2 * self._throttled >= self._settings.concurrency:
             self._pace.pause(delay)
 
-    async def _send(self, key: str | None, request: Request) -> Reply:
-        estimate = request.estimate()
-        async with self._slots:
-            grant = await self._budget.reserve(estimate)
-            if grant is None:
-                return OVER_BUDGET
-            held, max_tokens = grant
-            usage = FREE
-            try:
-                if not self._stop:
-                    await self._pace.wait(estimate.tokens)
-                if self._stop:
-                    raise Failure(0, "stopped")
-                reply = await self._endpoint.send(request, max_tokens)
-                usage = reply.usage
-            finally:
-                self._budget.settle(held, usage)
-            self._throttled = 0
-            self._pace.correct(usage.tokens - estimate.tokens)
-            # An empty reply is the server's slip, and is worth asking for again in a later run.
-            key = None if reply.fault == "empty_reply" else key
-            self._store.put(key, reply, usage.cost(self._settings), max_tokens)
-            return reply
+    async def _send(self, key: str | None, request: Request, dialect: wire.Dialect) -> Reply:
+        estimate, budget = request.estimate(), self._budget
+        if budget.is_gone(estimate):
+            return OVER_BUDGET
+        if not self._stop:
+            await self._pace.wait(estimate.tokens)
+        if self._stop:
+            raise Failure(0, "stopped")
+        if not (reserve := await budget.reserve(request)):
+            return OVER_BUDGET
+        is_answered, proof = False, None
+        try:
+            if self._stop:
+                raise Failure(0, "stopped", was_sent=False)
+            completion = await self._endpoint.send(request, dialect, reserve.max_tokens)
+            is_answered, proof = True, wire.proven_usage(completion)
+            reply = self._receive(key, request, completion, proof[0] if proof else None, reserve)
+        except Failure as failure:
+            proof = (FREE, 0) if failure.is_free else None
+            raise
+        finally:
+            if proof:
+                budget.settle(reserve, *proof)
+            else:
+                budget.keep(is_answered)
+        self._throttled = 0
+        self._pace.correct(reply.usage.tokens - estimate.tokens)
+        if reply.fault == "endpoint_error":
+            raise Failure(0, reply.detail)
+        return reply
+
+    def _receive(
+        self,
+        key: str | None,
+        request: Request,
+        completion: wire.Completion,
+        usage: Usage | None,
+        reserve: Reserve,
+    ) -> Reply:
+        window = self._windows[request.model]
+        if usage and (cut := window.check(request.size(), usage.prompt_tokens)):
+            return replace(cut, usage=usage)
+        reply = wire.to_reply(completion, request, self._endpoint.secret, usage)
+        if reply.fault == "truncated_reply" and reserve.max_tokens < self._settings.longest_reply:
+            return replace(OVER_BUDGET, usage=reply.usage)
+        if key and not (usage and window.may_have_cut(usage.prompt_tokens)):
+            self._store.put(key, reply, reserve.max_tokens, request.about)
+        return reply

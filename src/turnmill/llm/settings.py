@@ -7,6 +7,8 @@ from pydantic import Field, field_validator, model_validator
 
 from turnmill.section import Section
 
+LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
+
 
 class LlmSettings(Section):
     base_url: str = ""
@@ -14,7 +16,7 @@ class LlmSettings(Section):
     model: str = ""
     """The model's name at that endpoint."""
     key_variable: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
-    """The environment variable that holds the key. A local server needs none."""
+    """The environment variable that holds the key. OPENAI_API_KEY is sent only to OpenAI."""
     concurrency: int = Field(default=16, ge=1, le=4096)
     """Requests in flight."""
     requests_per_minute: int = Field(default=0, ge=0)
@@ -25,6 +27,8 @@ class LlmSettings(Section):
     """The longest reply, reasoning included."""
     input_price: float = Field(default=0, ge=0)
     """What a million prompt tokens cost, in your currency."""
+    cached_input_price: float | None = Field(default=None, ge=0)
+    """What they cost when the provider has cached them; empty for `input_price`."""
     output_price: float = Field(default=0, ge=0)
     """What a million reply tokens cost."""
     budget: float | None = Field(default=None, ge=0)
@@ -35,6 +39,25 @@ class LlmSettings(Section):
     """Seconds to keep retrying while the endpoint answers nothing but 429 or Retry-After."""
     extra_body: dict[str, Any] = {}
     """Further fields for each request, such as `enable_thinking: false`."""
+
+    @property
+    def longest_reply(self) -> int:
+        """A limit in `extra_body` takes the place of `max_tokens`."""
+        limits = (self.extra_body[name] for name in LIMIT_FIELDS if name in self.extra_body)
+        return int(min(limits, default=self.max_tokens))
+
+    @property
+    def choices(self) -> int:
+        """The replies that each request is billed for."""
+        return int(self.extra_body.get("n", 1))
+
+    @field_validator("extra_body")
+    @classmethod
+    def _bounded(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        for name in {*LIMIT_FIELDS, "n"} & fields.keys():
+            if not isinstance(fields[name], int) or fields[name] < 1:
+                raise ValueError(f"{name} must be a whole number above 0")
+        return fields
 
     @field_validator("base_url", "model", mode="before")
     @classmethod

@@ -4,22 +4,34 @@ import re
 from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from time import time
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from turnmill.llm.records import TOKEN_BYTES, Reply, Request, Unusable, Usage
-from turnmill.llm.settings import LlmSettings
+from turnmill.llm.settings import LIMIT_FIELDS, LlmSettings
 
 # Parts of a request that some servers refuse, and how their errors name them.
 OPTIONAL = {
     "response_format": re.compile(r"response.?format|json.?schema|guided|grammar|structured", re.I),
-    "max_tokens": re.compile(r"max_(?:completion_)?tokens"),
+    "older_limit": re.compile(
+        r"use .?max_completion_tokens|max_tokens.{0,20}(?:not supported|deprecated|not permitted)"
+        r"|(?:unsupported|unknown|unrecognized|unexpected) (?:\w+ ){0,3}\w+\W+max_tokens",
+        re.I,
+    ),
     "temperature": re.compile(r"temperature"),
     "system": re.compile(r"system.{0,3}(?:role|message)|role.{0,40}system|roles must alt", re.I),
 }
-ABOUT_CONTENT = re.compile(r"content|inspection|policy|filter|sensitive|context|too long", re.I)
+EXPLAINED = re.compile(
+    r"content|inspection|policy|filter|sensitive|context|too long|max_\w*tokens", re.I
+)
+# "the valid range of max_tokens is [1, 8192]", "supports at most 16384 completion tokens"
+CEILING = re.compile(r"(?:\[1, ?|at most |or equal to .?|<= ?|\d > |between 1 and )(\d+)", re.I)
+# The reasons for the end of a reply that is not whole.
+CUT = re.compile(r"length|max_tokens|context", re.I)
+BROKEN = re.compile(r"abort|error|insufficient|cancel|time.?out|interrupt", re.I)
+FILTERED = re.compile(r"filter|sensitive|safety|recitation|prohibited|block|guardrail|refus", re.I)
 # The opening tag is often part of the chat template, so only the closing one shows.
 REASONING = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.S)
 OPEN_REASONING = re.compile(r"\s*<(?:think|thinking|reasoning)>")
@@ -42,9 +54,19 @@ class Choice(Struct):
     finish_reason: str | None = None
 
 
+class TokenDetails(Struct):
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
 class TokenCounts(Struct):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
+    prompt_tokens_details: TokenDetails | None = None
+    completion_tokens_details: TokenDetails | None = None
+    prompt_cache_hit_tokens: int | None = None
+    cached_tokens: int | None = None
 
 
 class Completion(Struct):
@@ -55,9 +77,18 @@ class Completion(Struct):
 decode_completion = msgspec.json.Decoder(Completion).decode
 
 
-def body(
-    request: Request, settings: LlmSettings, refused: frozenset[str], max_tokens: int
-) -> dict[str, Any]:
+class Dialect(NamedTuple):
+    """The optional parts that a server refuses, and the highest token limit that it takes."""
+
+    refused: frozenset[str]
+    ceiling: int | None = None
+
+    def without(self, part: str) -> "Dialect":
+        return self._replace(refused=self.refused | {part})
+
+
+def body(request: Request, settings: LlmSettings, dialect: Dialect, limit: int) -> dict[str, Any]:
+    refused, max_tokens = dialect.refused, min(limit, dialect.ceiling or limit)
     prompt = request.prompt
     messages = [{"role": "user", "content": prompt.user}]
     if "system" in refused:
@@ -65,40 +96,62 @@ def body(
     elif prompt.system:
         messages.insert(0, {"role": "system", "content": prompt.system})
     # Ollama ignores the newer name without a word, whereas reasoning models refuse the older one.
-    limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
-    fields = {"model": request.model or settings.model, "messages": messages, limit: max_tokens}
+    name = "max_completion_tokens" if "older_limit" in refused else "max_tokens"
+    limits = {each: max_tokens for each in LIMIT_FIELDS if each in (name, *settings.extra_body)}
+    fields: dict[str, Any] = {"model": request.model or settings.model, "messages": messages}
     if request.temperature is not None and "temperature" not in refused:
         fields["temperature"] = request.temperature
     if request.schema and "response_format" not in refused:
         form = {"name": "reply", "strict": True, "schema": request.schema}
         fields["response_format"] = {"type": "json_schema", "json_schema": form}
-    return fields | settings.extra_body
+    return fields | settings.extra_body | limits
 
 
 def blamed(message: str, sent: Mapping[str, Any], refused: frozenset[str]) -> str | None:
     """The optional part of the request that an error names."""
-    present = {*sent, *(each["role"] for each in sent["messages"])} - refused
+    present = {*sent, "older_limit", *(each["role"] for each in sent["messages"])} - refused
     return next(
         (n for n, words in OPTIONAL.items() if n in present and words.search(message)), None
     )
 
 
-def to_reply(completion: Completion, request: Request, secret: str) -> Reply:
+def ceiling(message: str, sent: Mapping[str, Any]) -> int | None:
+    """The highest token limit, if an error says that the one that was sent is out of range."""
+    names = [name for name in LIMIT_FIELDS if name in sent and name in message]
+    stated = CEILING.search(message)
+    return int(stated[1]) if names and stated and int(stated[1]) < sent[names[0]] else None
+
+
+def proven_usage(completion: Completion) -> tuple[Usage, int] | None:
+    """What the server says it bills, and how many of the reply's tokens it counted apart."""
+    tokens = completion.usage or TokenCounts()
+    prompt, written, total = tokens.prompt_tokens, tokens.completion_tokens, tokens.total_tokens
+    if not prompt or prompt < 0 or (written is None and not total):
+        return None
+    written = max(written or 0, 0)
+    reasoning = (tokens.completion_tokens_details or TokenDetails()).reasoning_tokens or 0
+    # Reasoning that is more than the whole reply cannot be a part of it.
+    apart = max((total or 0) - prompt - written, reasoning if reasoning > written else 0)
+    cached = (tokens.prompt_tokens_details or TokenDetails()).cached_tokens
+    cached = max(cached or tokens.prompt_cache_hit_tokens or tokens.cached_tokens or 0, 0)
+    return Usage(1, prompt, written + apart, min(cached, prompt)), apart
+
+
+def to_reply(completion: Completion, request: Request, secret: str, usage: Usage | None) -> Reply:
     choice = completion.choices[0] if completion.choices else Choice(Message())
-    content = choice.message.content or ""
+    content, end = choice.message.content or "", choice.finish_reason or ""
     if isinstance(content, list):
         content = "".join(part.text for part in content if part.type == "text")
-    tokens = completion.usage or TokenCounts()
-    usage = Usage(
-        1,
-        tokens.prompt_tokens or request.estimate().prompt_tokens,
-        tokens.completion_tokens or len(content.encode()) // TOKEN_BYTES,
+    usage = usage or Usage(
+        1, request.estimate().prompt_tokens, len(content.encode()) // TOKEN_BYTES
     )
     text = hide(REASONING.sub("", content), secret).strip()
-    if choice.finish_reason == "length" or OPEN_REASONING.match(text):
-        return Reply(None, "truncated_reply", "the reply did not fit in llm.max_tokens", usage)
-    if choice.finish_reason == "content_filter" or choice.message.refusal:
+    if BROKEN.search(end):
+        return Reply(None, "endpoint_error", f"the reply ended with {end[:40]}", usage)
+    if FILTERED.search(end) or choice.message.refusal:
         return Reply(None, "refused", "the model declined to answer", usage)
+    if CUT.search(end) or OPEN_REASONING.match(text):
+        return Reply(None, "truncated_reply", "the reply did not fit in llm.max_tokens", usage)
     if not text:
         return Reply(None, "empty_reply", "the reply has no content", usage)
     try:

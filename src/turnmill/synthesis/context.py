@@ -49,7 +49,7 @@ def open_context(workspace: Workspace, title: str, language: str = "") -> Iterat
     """The model writes in `language`, by default the pack's."""
     pack = workspace.pack.model_copy(update={"language": language or workspace.pack.language})
     templates = Templates(pack, workspace.root / "prompts")
-    with Client(workspace.params.llm, workspace.reply_cache, title) as client:
+    with Client(workspace.params.llm, workspace.root, title) as client:
         yield ModelContext(
             params=workspace.params,
             pack=pack,
