@@ -3,10 +3,15 @@ versions the results; `publish` then refuses."""
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from turnmill.console import say
 from turnmill.corpus.shards import Counts, Manifest, Shard
 from turnmill.privacy.anonymizer import anonymizer_of
-from turnmill.quality.checks import RESULTS_FILE, Results
-from turnmill.quality.gate.drift import PROFILE_FILE, ReleaseSnapshot, follow, read_snapshot
+from turnmill.quality.checks import RESULTS_FILE, Check, Results, notices, suites_digest
+from turnmill.quality.gate.distributions import Comparison, against_real
+from turnmill.quality.gate.drift import PROFILE_FILE, ReleaseSnapshot, drift, follow, read_snapshot
+from turnmill.quality.gate.failures import failure_table, write_failures
 from turnmill.quality.gate.run import (
     SHARD_TABLES,
     SurveyedCorpus,
@@ -14,10 +19,13 @@ from turnmill.quality.gate.run import (
     checked_columns,
     corpus_version,
     gather,
+    gather_checks,
     judge,
+    survey_shard,
+    with_kept,
 )
 from turnmill.quality.gate.selection import Dropped, ids_with, leave_out, to_leave_out
-from turnmill.quality.gate.suites import Suite, load_suites
+from turnmill.quality.gate.suites import TABLES, Judged, load_checks
 from turnmill.quality.manifests import annotator_version, training, upstream
 from turnmill.quality.report.charts import charts, write_plots
 from turnmill.quality.report.datadocs import write_data_docs
@@ -30,36 +38,65 @@ from turnmill.tasks.table import EDITING
 
 def run(job: Job) -> None:
     workspace, settings = job.workspace, job.params.gate
-    suites = load_suites(workspace.root / "expectations")
-    corpus = _survey(job, job.inputs(), suites)
+    suites, checks = suites_digest(workspace.root), load_checks(workspace.root)
+    corpus = _survey(job, job.inputs())
     ledgers = (path for stage in EDITING for path in workspace.ledgers(stage))
     dropped = to_leave_out(corpus.dialogues, ledgers, settings)
     shards = _keep(job, dropped)
     if dropped:
-        corpus = _survey(job, shards, suites)
+        corpus = _survey(job, shards)
 
-    new = ReleaseSnapshot(
-        corpus_version(shards), annotator_version(workspace), corpus.survey.profile
+    version, released = corpus_version(shards), read_snapshot(workspace.folder("release"), job.pack)
+    new = ReleaseSnapshot(version, annotator_version(workspace), corpus.survey.profile)
+    snapshot = follow(new, released, settings)
+    comparisons = [*against_real(corpus.survey, settings), *drift(snapshot, settings)]
+    judged = _judge(job, shards, corpus, checks, comparisons)
+    passed = all(check.status != "failed" for check, _ in judged)
+    results = Results(
+        version=version,
+        passed=passed,
+        checks=[replace(x, advice=x.advice.replace("{version}", version)) for x, _ in judged],
+        comparisons=comparisons,
+        suites=suites,
+        still_released=not passed and released is not None and released.version == version,
     )
-    snapshot = follow(new, read_snapshot(workspace.folder("release"), job.pack), settings)
-    has_sources = workspace.is_built("anonymize")
-    read = workspace.manifest("anonymize").counts if has_sources else Counts()
-    # The parts of a ticket are one record.
-    records = read.received - read.reasons.get("rejected", {}).get("joined", 0)
-    results = judge(corpus, snapshot, records, suites, settings)
     write_json(job.folder / RESULTS_FILE, results)
     write_json(job.folder / PROFILE_FILE, snapshot)
+    write_failures(failure_table(judged), job.folder)
     _report(job, corpus, snapshot, results)
+    for line in notices(results):
+        say(line)
 
 
-def _survey(job: Job, shards: Sequence[Shard], suites: Sequence[Suite]) -> SurveyedCorpus:
+def _survey(job: Job, shards: Sequence[Shard]) -> SurveyedCorpus:
     workspace = job.workspace
-    own = [each for each in suites if each.table in SHARD_TABLES]
-    privacy = anonymizer_of(workspace).settings
-    common = own, checked_columns(shards, suites), job.pack, privacy, workspace.key
-    entries = job.compute(check_shard, [(shard, *common) for shard in shards])
+    common = job.pack, anonymizer_of(workspace).settings, workspace.key
+    entries = job.compute(survey_shard, [(shard, *common) for shard in shards])
     reviewed = ids_with(workspace.ledgers("screen"), "reason", "accepted_by_reviewer")
     return gather((each.folder for each in entries), reviewed)
+
+
+def _source_records(job: Job) -> int:
+    has_sources = job.workspace.is_built("anonymize")
+    read = job.workspace.manifest("anonymize").counts if has_sources else Counts()
+    # The parts of a ticket are one record.
+    return read.received - read.reasons.get("rejected", {}).get("joined", 0)
+
+
+def _judge(
+    job: Job,
+    shards: Sequence[Shard],
+    corpus: SurveyedCorpus,
+    checks: Sequence[Check],
+    comparisons: Sequence[Comparison],
+) -> list[Judged]:
+    columns = checked_columns(shards, checks)
+    large = [each for each in checks if each.table in SHARD_TABLES]
+    entries = job.compute(check_shard, [(shard, large, columns, job.pack) for shard in shards])
+    judged = gather_checks([each.folder for each in entries], large)
+    dialogues = with_kept(corpus.dialogues, shards, columns)
+    judged += judge(checks, dialogues, comparisons, _source_records(job))
+    return sorted(judged, key=lambda each: TABLES.index(each.check.table))
 
 
 def _keep(job: Job, dropped: Dropped) -> list[Shard]:

@@ -35,10 +35,12 @@ GOOD = calls(16)
 # Each fault is in a dialogue of its own, and its check must name that dialogue and no other.
 FAULTS = {
     "No personal data is left": with_turn(GOOD[0], 1, text=f"我的电话是{PHONE}"),
-    "Generated and simulated dialogues are in the train split": replace(
+    "Dialogues that Turnmill made are all in the train split": replace(
         GOOD[1], kind="llm", origin=Origin("generate"), split="test"
     ),
-    "Speakers take turns": with_turn(GOOD[2], 1, speaker="system"),
+    "Speakers take turns, unless a reviewer accepted otherwise": with_turn(
+        GOOD[2], 1, speaker="system"
+    ),
     "Every dialogue has turns": replace(GOOD[3], turns=()),
     "Every dialogue has a split": replace(GOOD[4], split=None),
     "Splits are train, validation or test": replace(GOOD[5], split="dev"),
@@ -54,7 +56,7 @@ FAULTS = {
         GOOD[12], Label("anomaly", "model", "vague", confidence=1.5)
     ),
     "Ids are unique": replace(GOOD[13], id=GOOD[14].id),
-    "No dialogue has a copy in another split": replace(GOOD[15], id="copy", split="test"),
+    "No dialogue has an exact copy in another split": replace(GOOD[15], id="copy", split="test"),
 }
 
 

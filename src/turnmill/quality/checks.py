@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import pyarrow as pa
+import xxhash
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -17,6 +19,8 @@ EXAMPLES = 10
 EXAMPLES_IN_A_TERMINAL = 3
 ROW_TABLES = ("dialogues", "turns", "labels")
 """The tables whose rows belong to a dialogue."""
+PLACES = pa.schema({"id": pa.string(), "turn": pa.int32()})
+UNITS = {"corpus": "row", "distributions": "measure"}
 
 
 class Check(Struct, frozen=True):
@@ -30,6 +34,8 @@ class Check(Struct, frozen=True):
     rows: int | None = None
     """How many rows it looked at; nothing if it judges the table as a whole."""
     missing: int = 0
+    exempt: int = 0
+    """The rows that its condition leaves out."""
     failing: int = 0
     observed: float | None = None
     examples: tuple[str, ...] = ()
@@ -53,9 +59,12 @@ class Check(Struct, frozen=True):
             return "found " + f"{self.observed:,.3f}".rstrip("0").rstrip(".")
         if self.rows is None:
             return ""
-        unit = "measures" if self.table == "distributions" else self.table
-        failing = f"{self.failing:,} of " if self.failing else ""
-        return f"{failing}{self.rows - self.missing:,} {unit}" + (" fail" if failing else "")
+        judged = self.rows - self.missing
+        rows = f"{judged:,} {UNITS.get(self.table, self.table[:-1])}{'s' * (judged != 1)}"
+        if self.failing:
+            return f"{self.failing:,} of {rows} fail"
+        is_partial = self.exempt and self.table in ROW_TABLES
+        return f"{rows}; not applied to {self.exempt:,}" if is_partial else rows
 
 
 class Results(Struct, frozen=True):
@@ -65,6 +74,10 @@ class Results(Struct, frozen=True):
     passed: bool
     checks: list[Check]
     comparisons: list[Comparison]
+    suites: str = ""
+    """A digest of the files that held the checks."""
+    still_released: bool = False
+    """The gate fails a version that it passed before, and that is in `data/release`."""
     format: int = FORMAT
 
     def having(self, status: str) -> list[Check]:
@@ -76,15 +89,22 @@ def combine(parts: Sequence[Check]) -> Check:
     worst = min(parts, key=lambda each: (not each.error, each.success))
     if worst.error or worst.rows is None:
         return worst
-    rows, missing, failing = (
-        sum(getattr(each, name) or 0 for each in parts) for name in ("rows", "missing", "failing")
-    )
+    counted = "rows", "missing", "exempt", "failing"
+    rows, missing, exempt, failing = (sum(getattr(x, name) or 0 for x in parts) for name in counted)
     mostly = worst.expectation["kwargs"].get("mostly", 1)
     success = not failing or (rows - missing - failing) / (rows - missing) >= mostly
     examples = tuple(example for each in parts for example in each.examples)[:EXAMPLES]
-    return replace(
-        worst, success=success, rows=rows, missing=missing, failing=failing, examples=examples
-    )
+    whole = replace(worst, rows=rows, missing=missing, exempt=exempt, failing=failing)
+    return replace(whole, success=success, examples=examples)
+
+
+def suite_files(workspace: Path) -> list[Path]:
+    return sorted((workspace / "expectations").glob("*.json"))
+
+
+def suites_digest(workspace: Path) -> str:
+    files = [path.name.encode() + path.read_bytes() for path in suite_files(workspace)]
+    return xxhash.xxh3_64_hexdigest(b"".join(files))
 
 
 def read_results(folder: Path) -> Results:
@@ -102,13 +122,30 @@ def describe(check: Check) -> str:
         else check.examples[:EXAMPLES_IN_A_TERMINAL]
     )
     lines += [f"    {example}" for example in shown]
+    if check.table in ROW_TABLES and check.failing > len(shown):
+        lines.append("    `turnmill report --failing` lists them all.")
     return "\n".join([*lines, f"  {check.advice}"])
 
 
 def require_pass(results: Results) -> None:
     if not results.passed:
+        outcome = (
+            f"but this version, {results.version}, passed it before and is still in data/release"
+            if results.still_released
+            else "so nothing was published and data/release is as it was"
+        )
         raise TurnmillError(
-            "The quality gate failed, so nothing was published and data/release is as it was.\n"
+            f"The quality gate failed, {outcome}.\n"
             + "\n".join(map(describe, results.having("failed")))
             + "\nThe details are in reports/index.html."
         )
+
+
+def notices(results: Results) -> list[str]:
+    """A line for each check that was not met, for the end of `validate`."""
+    leads = {"failed": "The quality gate failed", "warned": "Warning"}
+    return [
+        f"{lead}: {check.title} ({check.finding or 'not met'})"
+        for status, lead in leads.items()
+        for check in results.having(status)
+    ]

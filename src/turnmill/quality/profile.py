@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from turnmill.corpus.layers import layers_with
-from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, note
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_blank, note
 from turnmill.domains.pack import Pack
 
 REAL = ("real", "crowd")
@@ -18,6 +18,8 @@ LONGEST = "51+"
 EXCERPT = "_of_excerpts"
 UNRELEASED = frozenset(layers_with(released=False))
 SLOT_VALUES = layers_with(slot_values=True)
+DOUBTS = ("guess", "chance")
+"""The notes that make a blank a withheld label."""
 
 
 def _count(sums: list[int], count: int, base: int) -> None:
@@ -38,6 +40,8 @@ class Tally(Struct):
     base_squares: int = 0
     predicted: int = 0
     """The part of the base that the annotator labelled."""
+    withheld: int = 0
+    """What would be in the base too, had the annotator not withheld its label."""
     parts: dict[str, list[int]] = {}
     """For each part: the sum of its counts, of their squares, and of count times base."""
     whole: list[int] = field(default_factory=lambda: [0, 0, 0])
@@ -57,6 +61,7 @@ class Tally(Struct):
         self.base += other.base
         self.base_squares += other.base_squares
         self.predicted += other.predicted
+        self.withheld += other.withheld
         for name, sums in other.parts.items():
             self.parts[name] = list(map(operator.add, self.parts.get(name, [0, 0, 0]), sums))
         self.whole = list(map(operator.add, self.whole, other.whole))
@@ -79,6 +84,15 @@ class Observation(NamedTuple):
     base: int
     counts: dict[str, int]
     predicted: int = 0
+    withheld: int = 0
+
+
+def is_withheld(label: Label) -> bool:
+    return is_blank(label) and any(each.name in DOUBTS for each in label.notes)
+
+
+def _in_doubt(labels: Iterable[Label]) -> bool:
+    return any(is_withheld(each) for each in labels if each.notes)
 
 
 def total(groups: Iterable[Measures]) -> Measures:
@@ -106,11 +120,13 @@ def profile_of(dialogues: Iterable[Dialogue], pack: Pack) -> Profile:
     profile: Profile = {}
     for dialogue in dialogues:
         measures = profile.setdefault(dialogue.kind, {})
-        for name, base, counts, predicted in observe(dialogue, pack):
+        for name, base, counts, predicted, withheld in observe(dialogue, pack):
+            if (base or withheld) and name not in measures:
+                measures[name] = Tally()
             if base:
-                if name not in measures:
-                    measures[name] = Tally()
                 measures[name].observe(base, counts, predicted)
+            if withheld:
+                measures[name].withheld += withheld
     return profile
 
 
@@ -140,7 +156,8 @@ def _mix(measure: str, labels: Sequence[Label], known: Collection[str]) -> Obser
     # Names outside the pack are another scheme's, and would count as a difference of content.
     named = [each for each in labels if each.name and (not known or each.name in known)]
     predicted = sum(each.origin == "model" for each in named)
-    return Observation(measure, len(named), Counter(each.name for each in named), predicted)
+    withheld = sum(is_withheld(each) for each in labels if each.notes)
+    return Observation(measure, len(named), Counter(x.name for x in named), predicted, withheld)
 
 
 def _presence(layers: LabelsByLayer, dialogue: Dialogue) -> Observation:
@@ -158,11 +175,14 @@ def observe(dialogue: Dialogue, pack: Pack) -> Iterator[Observation]:
         yield Observation("subtasks", 1, {"": bool(note(dialogue, "subtask"))})
     yield Observation("characters", len(turns), {"": sum(len(turn.text) for turn in turns)})
 
-    judged = list(layers["anomaly"].values())
+    replies = list(layers["anomaly"].values())
+    judged = [labels for labels in replies if not _in_doubt(labels)]
     anomalous = sum(any(label.name for label in labels) for labels in judged)
     predicted = sum(labels[0].origin == "model" for labels in judged)
-    yield Observation("anomalies", len(judged), {"": anomalous}, predicted)
-    yield _mix("anomaly_types", [label for labels in judged for label in labels], pack.anomalies)
+    yield Observation(
+        "anomalies", len(judged), {"": anomalous}, predicted, len(replies) - len(judged)
+    )
+    yield _mix("anomaly_types", [label for labels in replies for label in labels], pack.anomalies)
     acts = {at: labels for at, labels in layers["act"].items() if turns[at].speaker == "system"}
     yield _mix("acts", [label for labels in acts.values() for label in labels], pack.acts)
     yield from _recoveries(layers["anomaly"], acts, pack)
@@ -178,12 +198,16 @@ def _course(dialogue: Dialogue, layers: LabelsByLayer, pack: Pack) -> Iterator[O
     yield Observation("turns", 1, {"": len(turns)})
     yield Observation("length", 1, {length_bin(len(turns)): 1})
     stages = [labels[0] for at, labels in layers["stage"].items() if turns[at].speaker == "user"]
-    yield from _transitions([e for e in stages if not pack.stages or e.name in pack.stages], pack)
+    own = [e for e in stages if not pack.stages or e.name in pack.stages or is_withheld(e)]
+    yield from _transitions(own, pack)
     if layers["state"]:
         labels = (e for name in SLOT_VALUES for turn in layers[name].values() for e in turn)
         filled = {each.name: 1 for each in labels if each.value}
-        last = layers["state"][max(layers["state"])][0]
-        yield Observation("slots", 1, filled, last.origin == "model")
+        last = layers["state"][max(layers["state"])]
+        if _in_doubt(last):
+            yield Observation("slots", 0, {}, withheld=1)
+        else:
+            yield Observation("slots", 1, filled, last[0].origin == "model")
 
 
 def _transitions(stages: Sequence[Label], pack: Pack) -> Iterator[Observation]:
@@ -191,7 +215,8 @@ def _transitions(stages: Sequence[Label], pack: Pack) -> Iterator[Observation]:
     moves = [(a.name, b.name) for a, b in pairwise(stages) if a.name and b.name]
     predicted = sum(each.origin == "model" for each in stages[1:])
     steps = Counter(f"{a} → {b}" for a, b in moves)
-    yield Observation("transitions", len(moves), steps, min(predicted, len(moves)))
+    withheld = sum(map(_in_doubt, pairwise(stages)))
+    yield Observation("transitions", len(moves), steps, min(predicted, len(moves)), withheld)
     if moves and pack.stages:
         order = list(pack.stages)
         back = any(order.index(b) < order.index(a) for a, b in moves)
@@ -205,7 +230,7 @@ def _recoveries(
     answers = [
         acts[index + 1]
         for index, labels in anomalies.items()
-        if index + 1 in acts and any(each.name for each in labels)
+        if index + 1 in acts and any(x.name for x in labels) and not _in_doubt(acts[index + 1])
     ]
     if answers and pack.acts:
         recovered = sum(

@@ -3,28 +3,18 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import xxhash
 
 from turnmill.corpus.arrow import SCHEMA, from_table, read_parquet, to_parquet
 from turnmill.corpus.kept_columns import ColumnTypes, kept_columns, with_columns
 from turnmill.corpus.layers import layers_with
-from turnmill.corpus.records import FORMAT_VERSION, SPLITS
+from turnmill.corpus.records import SPLITS
 from turnmill.corpus.shards import Shard
+from turnmill.quality.index import INDEX, INDEX_FILE, index_of
 
-INDEX_FILE = "index.feather"
-INDEX = pa.schema(
-    {
-        **dict.fromkeys(["id", "file", "kind", "split"], pa.string()),
-        **dict.fromkeys(["text", "labels", "metadata"], pa.uint64()),
-    },
-    metadata={"turnmill_format": str(FORMAT_VERSION)},
-)
 ROWS_PER_FILE = 50_000
 
 
@@ -47,24 +37,10 @@ def as_released(table: pa.Table) -> pa.Table:
     return pa.Table.from_pydict(columns, schema=SCHEMA)
 
 
-def _digest(value: Any) -> int:
-    return xxhash.xxh3_64_intdigest(msgspec.msgpack.encode(value))
-
-
 def prepare(shard: Shard) -> dict[str, bytes]:
     """A shard's dialogues as they are released, and their rows of the index."""
     table = as_released(shard.table())
-    rows = [
-        (
-            *(each.id, each.origin.file, each.kind, each.split),
-            _digest([(turn.speaker, turn.text) for turn in each.turns]),
-            _digest([each.labels, [turn.labels for turn in each.turns if turn.labels]]),
-            _digest([each.kind, each.date, each.notes]),
-        )
-        for each in from_table(table)
-    ]
-    index = pa.table(list(map(list, zip(*rows, strict=True))), schema=INDEX)
-    return {"dialogues": to_parquet(table), "index": to_parquet(index)}
+    return {"dialogues": to_parquet(table), "index": to_parquet(index_of(from_table(table)))}
 
 
 class _SplitFiles:

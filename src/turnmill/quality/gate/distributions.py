@@ -112,6 +112,12 @@ def _same_labeller(first: Tally, second: Tally, same_annotator: bool) -> bool:
     return (abs(shares[0] - shares[1]) if same_annotator else max(shares)) < SAME_LABELLER
 
 
+def _doubt(first: Tally, second: Tally) -> float:
+    """The most of the distance that the withheld labels could account for."""
+    shares = sum(each.withheld / (each.base + each.withheld) for each in (first, second))
+    return shares / (min(1, max(first.rate(), second.rate())) or 1)
+
+
 def compare(
     names: tuple[str, str],
     subject: Measures,
@@ -138,9 +144,10 @@ def compare(
         )
         noise = sampling_noise(first, second) if min(sizes) >= settings.min_dialogues else 1
         if noise < 1:
-            alike = _same_labeller(first, second, same_annotator)
+            alike, doubt = _same_labeller(first, second, same_annotator), _doubt(first, second)
             allowed = max(tolerance, noise, 0 if alike else settings.relabelled_tolerance)
-            row = judged(row, distance(first, second), allowed)
+            if not doubt or allowed + doubt < 1:
+                row = judged(row, distance(first, second), allowed + doubt)
         comparisons.append(row)
     return comparisons
 

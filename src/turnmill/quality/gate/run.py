@@ -1,6 +1,7 @@
-"""The gate: survey each shard, add the surveys up, compare distributions, and run the suites.
+"""The gate: survey each shard, add the surveys up, compare distributions, and run the checks.
 
-`check_shard` can run anywhere. `gather` takes the folders that hold what it returned.
+`survey_shard` and `check_shard` can run anywhere, and are cached apart, so that a changed suite
+needs no new survey. `gather` and `gather_checks` take the folders that hold what they returned.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -14,21 +15,15 @@ import xxhash
 from msgspec.structs import replace
 
 from turnmill.corpus.arrow import from_table, read_parquet, to_parquet
-from turnmill.corpus.kept_columns import (
-    ColumnTypes,
-    column_types,
-    kept_columns,
-    with_columns,
-)
+from turnmill.corpus.kept_columns import ColumnTypes, column_types, kept_columns, with_columns
 from turnmill.corpus.shards import Shard
 from turnmill.domains.pack import Pack
 from turnmill.errors import withholding
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
-from turnmill.quality.checks import Check, Results, combine
-from turnmill.quality.gate.distributions import against_real
-from turnmill.quality.gate.drift import ReleaseSnapshot, drift
-from turnmill.quality.gate.suites import TABLES, Suite, mentions, run_suites
+from turnmill.quality.checks import PLACES, Check, combine
+from turnmill.quality.gate.distributions import Comparison
+from turnmill.quality.gate.suites import Judged, is_by_row, mentions, needed, run_checks
 from turnmill.quality.gate.tables import (
     DIALOGUES,
     OWN_COLUMNS,
@@ -39,64 +34,108 @@ from turnmill.quality.gate.tables import (
     turn_table,
     with_leaks,
 )
-from turnmill.quality.settings import GateSettings
+from turnmill.quality.index import INDEX, index_of
 from turnmill.quality.survey import Survey, survey
 
 SHARD_TABLES = ("turns", "labels")
-"""These are as large as the corpus, so they are checked a shard at a time."""
+"""These are as large as the corpus, so their rows are checked a shard at a time. Only the columns
+that some total, mean or the like needs are ever put together."""
 
 
 class SurveyedCorpus(NamedTuple):
     survey: Survey
     dialogues: pa.Table
-    checks: list[Check]
-    """Those of `SHARD_TABLES`."""
-
-
-def checked_columns(shards: Sequence[Shard], suites: Sequence[Suite]) -> ColumnTypes:
-    """The columns kept from a source that the suites use. The gate's tables hold no others."""
-    return {name: kind for name, kind in column_types(shards).items() if mentions(suites, name)}
+    digests: pa.Table
+    """The index that its release would have."""
 
 
 # The text is anonymized, but this is where what was missed would be found.
 @withholding()
-def check_shard(
-    shard: Shard,
-    suites: list[Suite],
-    columns: ColumnTypes,
-    pack: Pack,
-    privacy: AnonymizeSettings,
-    key: bytes,
+def survey_shard(
+    shard: Shard, pack: Pack, privacy: AnonymizeSettings, key: bytes
 ) -> dict[str, bytes]:
     table = shard.table()
-    dialogues, kept = from_table(table), kept_columns(table, columns, OWN_COLUMNS)
-    labels = label_table(table, kept, pack)
-    checks = [
-        *run_suites(suites, "turns", turn_table(table, kept)),
-        *run_suites(suites, "labels", labels),
-    ]
+    dialogues = from_table(table)
     rows = dialogue_table(table, dialogues, pack, anonymizer(privacy, key, pack))
     return {
-        "survey": msgspec.msgpack.encode(survey(dialogues, labels, pack), order="deterministic"),
-        "checks": msgspec.msgpack.encode(checks),
-        "dialogues": to_parquet(with_columns(rows, kept)),
+        "survey": msgspec.msgpack.encode(survey(dialogues, table, pack), order="deterministic"),
+        "dialogues": to_parquet(rows),
+        "index": to_parquet(index_of(dialogues)),
     }
 
 
 def gather(folders: Iterable[Path], reviewed: Collection[str]) -> SurveyedCorpus:
     """`reviewed` holds the ids of the dialogues that a person accepted."""
-    whole, tables, checks = Survey(), [], []
+    whole, tables, digests = Survey(), [DIALOGUES.empty_table()], [INDEX.empty_table()]
     for folder in folders:
         whole.add(msgspec.msgpack.decode((folder / "survey").read_bytes(), type=Survey))
-        checks.append(msgspec.msgpack.decode((folder / "checks").read_bytes(), type=list[Check]))
         tables.append(read_parquet(folder / "dialogues"))
-    dialogues = with_leaks(pa.concat_tables(tables or [DIALOGUES.empty_table()]))
+        digests.append(read_parquet(folder / "index"))
+    dialogues = with_leaks(pa.concat_tables(tables))
     is_reviewed = pc.is_in(dialogues["id"], pa.array(list(reviewed), pa.string()))
     return SurveyedCorpus(
-        survey=whole,
-        dialogues=dialogues.append_column("reviewed", is_reviewed),
-        checks=[combine(parts) for parts in zip(*checks, strict=True)],
+        whole, dialogues.append_column("reviewed", is_reviewed), pa.concat_tables(digests)
     )
+
+
+def checked_columns(shards: Sequence[Shard], checks: Sequence[Check]) -> ColumnTypes:
+    """The columns kept from a source that the checks use. The gate's tables hold no others."""
+    return {name: kind for name, kind in column_types(shards).items() if mentions(checks, name)}
+
+
+def _shard_tables(table: pa.Table, columns: ColumnTypes, pack: Pack) -> dict[str, pa.Table]:
+    kept = kept_columns(table, columns, OWN_COLUMNS)
+    return {"turns": turn_table(table, kept), "labels": label_table(table, kept, pack)}
+
+
+def _of(checks: Sequence[Check], table: str, by_row: bool) -> dict[int, Check]:
+    """Some of the checks, by their places in the list."""
+    own = {place: each for place, each in enumerate(checks) if each.table == table}
+    return {place: each for place, each in own.items() if is_by_row(each) == by_row}
+
+
+@withholding()
+def check_shard(
+    shard: Shard, checks: list[Check], columns: ColumnTypes, pack: Pack
+) -> dict[str, bytes]:
+    """`checks` are those of `SHARD_TABLES`."""
+    files, found = {}, {}
+    for name, table in _shard_tables(shard.table(), columns, pack).items():
+        by_row = _of(checks, name, by_row=True)
+        for place, each in zip(by_row, run_checks([*by_row.values()], table), strict=True):
+            found[place] = each.check
+            files |= {f"failing-{place}": to_parquet(each.failing)} if len(each.failing) else {}
+        if whole := _of(checks, name, by_row=False):
+            files[name] = to_parquet(needed([*whole.values()], table, *PLACES.names))
+    return files | {"checks": msgspec.msgpack.encode(found)}
+
+
+def gather_checks(folders: Sequence[Path], checks: Sequence[Check]) -> list[Judged]:
+    """The results of `check_shard`'s checks on the whole corpus."""
+    parts = [
+        msgspec.msgpack.decode((folder / "checks").read_bytes(), type=dict[int, Check])
+        for folder in folders
+    ]
+    nowhere = PLACES.empty_table()
+    judged = [Judged(replace(each, success=True, rows=0), nowhere) for each in checks]
+    for place in parts[0] if parts else ():
+        paths = filter(Path.exists, (folder / f"failing-{place}" for folder in folders))
+        failing = pa.concat_tables([nowhere, *map(read_parquet, paths)])
+        judged[place] = Judged(combine([each[place] for each in parts]), failing)
+    for name in SHARD_TABLES:
+        if folders and (whole := _of(checks, name, by_row=False)):
+            table = pa.concat_tables(read_parquet(folder / name) for folder in folders)
+            for place, each in zip(whole, run_checks([*whole.values()], table), strict=True):
+                judged[place] = each
+    return judged
+
+
+def with_kept(dialogues: pa.Table, shards: Sequence[Shard], columns: ColumnTypes) -> pa.Table:
+    """The rows of these shards' dialogues, with their kept columns."""
+    if not columns:
+        return dialogues
+    parts = [kept_columns(each.table(["notes"]), columns, OWN_COLUMNS) for each in shards]
+    return with_columns(dialogues, {x: pa.chunked_array([p[x] for p in parts]) for x in parts[0]})
 
 
 def corpus_version(shards: Sequence[Shard]) -> str:
@@ -104,21 +143,19 @@ def corpus_version(shards: Sequence[Shard]) -> str:
 
 
 def judge(
-    corpus: SurveyedCorpus,
-    snapshot: ReleaseSnapshot,
+    checks: Sequence[Check],
+    dialogues: pa.Table,
+    comparisons: Sequence[Comparison],
     source_records: int,
-    suites: Sequence[Suite],
-    settings: GateSettings,
-) -> Results:
-    comparisons = [*against_real(corpus.survey, settings), *drift(snapshot, settings)]
-    checks = [
-        *run_suites(suites, "corpus", corpus_table(corpus.dialogues, source_records)),
-        *run_suites(suites, "dialogues", corpus.dialogues.drop_columns("content")),
-        *run_suites(suites, "distributions", distribution_table(comparisons)),
-        *corpus.checks,
+) -> list[Judged]:
+    """The results of the checks that are not of `SHARD_TABLES`."""
+    tables = {
+        "corpus": corpus_table(dialogues, source_records),
+        "dialogues": dialogues.drop_columns("content"),
+        "distributions": distribution_table(comparisons),
+    }
+    return [
+        judged
+        for name, table in tables.items()
+        for judged in run_checks([each for each in checks if each.table == name], table)
     ]
-    checks.sort(key=lambda each: TABLES.index(each.table))
-    version = snapshot.version
-    checks = [replace(each, advice=each.advice.replace("{version}", version)) for each in checks]
-    passed = all(each.status != "failed" for each in checks)
-    return Results(version=version, passed=passed, checks=checks, comparisons=comparisons)

@@ -1,38 +1,42 @@
-"""Reading the Great Expectations suites of a workspace, and running them on a flat table."""
+"""Reading the Great Expectations suites of a workspace, and running their checks on a table."""
 
 import gc
 import json
 import logging
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache
 from math import isfinite
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import great_expectations as gx
 import pyarrow as pa
 from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
-from msgspec import Struct
 from msgspec.structs import replace
 
 from turnmill.errors import TurnmillError
-from turnmill.quality.checks import EXAMPLES, ROW_TABLES, Check
+from turnmill.quality.checks import EXAMPLES, PLACES, ROW_TABLES, Check, suite_files
 
 TABLES = ("corpus", *ROW_TABLES, "distributions")
 LONGEST_CAUSE = 300
 NO_COLUMN = re.compile(r'The column "[^"]*" in BatchData does not exist')
+# What Great Expectations adds when it saves a suite, and refuses when it is given one.
+BOOKKEEPING = ("id", "rendered_content")
+# These name failing rows, but judge each by the others.
+AMONG_ROWS = re.compile("to_be_unique$|creasing|z_scores|outliers|_type")
+RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": False}
 
 
-class Suite(Struct, frozen=True):
-    name: str
-    table: str
-    expectations: list[dict[str, Any]]
+class Judged(NamedTuple):
+    check: Check
+    failing: pa.Table
+    """The dialogue and turn of every failing row, as `PLACES`."""
 
 
 @contextmanager
@@ -55,81 +59,102 @@ def _batches() -> Any:
     return asset.add_batch_definition_whole_dataframe("whole")
 
 
-def _build(expectations: Sequence[dict[str, Any]]) -> Any:
+def _build(expectation: dict[str, Any], place: int = 0) -> Any:
     # Results come back in another order, so each expectation carries its place.
-    placed = [deepcopy(each) | {"meta": {"place": n}} for n, each in enumerate(expectations)]
-    # Given dictionaries, a suite would drop those that are not valid, and say nothing.
-    built = [ExpectationConfiguration(**each).to_domain_obj() for each in placed]
-    return gx.ExpectationSuite(name="suite", expectations=built)
+    placed = deepcopy(expectation) | {"meta": {"place": place}}
+    return ExpectationConfiguration(**placed).to_domain_obj()
 
 
-def load_suites(folder: Path) -> list[Suite]:
-    """A suite checks the table that its `meta.table` names, or else the one of its file's name."""
+def load_checks(workspace: Path) -> list[Check]:
+    """Every suite's checks, not yet run, in the order of the tables."""
     _batches()
-    suites = [_load(path) for path in sorted(folder.glob("*.json"))]
-    if not any(suite.expectations for suite in suites):
+    checks = [check for path in suite_files(workspace) for check in _load(path)]
+    if not checks:
         raise TurnmillError("expectations/ holds no checks. Copy it from a new workspace.")
-    return sorted(suites, key=lambda suite: TABLES.index(suite.table))
+    return sorted(checks, key=lambda check: TABLES.index(check.table))
 
 
-def _load(path: Path) -> Suite:
+def _load(path: Path) -> list[Check]:
     name = f"expectations/{path.name}"
     try:
         data = json.loads(path.read_bytes())
-        table = (data.get("meta") or {}).get("table", path.stem)
-        expectations = [{"kwargs": {}} | each for each in data["expectations"]]
+        table = (data.get("meta") or {}).get("table") or _table_named(path.stem)
+        expectations = [
+            {"kwargs": {}} | {k: v for k, v in each.items() if k not in BOOKKEEPING}
+            for each in data["expectations"]
+        ]
     except ValueError as error:
         raise TurnmillError(f"{name} is not valid JSON in UTF-8: {error}.") from None
     except (AttributeError, KeyError, TypeError):
         raise TurnmillError(f"{name} must be an object with a list of `expectations`.") from None
     if table not in TABLES:
-        raise TurnmillError(f"{name} must give its table in meta.table: {', '.join(TABLES)}.")
+        raise TurnmillError(
+            f"{name} must name its table, in meta.table or in the file's name (as in "
+            f"my_turns.json). The tables are {', '.join(TABLES)}."
+        )
+    checks = []
     for number, each in enumerate(expectations, 1):
         try:
             with quiet():
-                _build([each])
+                _build(each)
+            checks.append(_blank(path.stem, table, each))
         except Exception as error:
             cause = " ".join(str(error).split())[:LONGEST_CAUSE]
             raise TurnmillError(f"{name}: expectation {number} is not valid: {cause}") from None
-    return Suite(path.stem, table, expectations)
+    return checks
 
 
-def mentions(suites: Sequence[Suite], column: str) -> bool:
-    """Whether an expectation may use the column, as its subject or in a condition."""
-    arguments = [each["kwargs"] for suite in suites for each in suite.expectations]
-    return json.dumps(column)[1:-1] in json.dumps(arguments)
+def _table_named(file: str) -> str:
+    named = set(re.split(r"[\W_]", file.lower())) & set(TABLES)
+    return named.pop() if len(named) == 1 else ""
 
 
-def run_suites(suites: Sequence[Suite], name: str, table: pa.Table) -> list[Check]:
-    """The results of every suite that is written for the table of this name."""
-    own = [(s, each) for s in suites if s.table == name for each in s.expectations]
-    if not own:
-        return []
-    options = {"result_format": "SUMMARY", "partial_unexpected_count": EXAMPLES}
-    # Reference cycles in Great Expectations hold on to the last table that it was given.
-    gc.collect(1)
-    with quiet():
-        batch = _batches().get_batch({"dataframe": table.to_pandas()})
-        suite = _build([each for _, each in own])
-        results = batch.validate(suite, result_format=options).results
-    by_place = {each.expectation_config.meta["place"]: each for each in results}
-    return [
-        _read(_blank(suite, each), by_place.get(place), table)
-        for place, (suite, each) in enumerate(own)
-    ]
-
-
-def _blank(suite: Suite, expectation: dict[str, Any]) -> Check:
+def _blank(suite: str, table: str, expectation: dict[str, Any]) -> Check:
     column = expectation["kwargs"].get("column")
     title = expectation["type"].replace("_", " ").capitalize() + (f": {column}" if column else "")
     advice = (expectation.get("meta") or {}).get("advice")
     return Check(
-        suite=suite.name,
-        table=suite.table,
-        title=expectation.get("description") or title,
+        suite=suite,
+        table=table,
+        title=str(expectation.get("description") or title),
         expectation=expectation,
-        advice=advice or f"Mend the data, or change the check in expectations/{suite.name}.json.",
+        advice=str(advice or f"Mend the data, or change the check in expectations/{suite}.json."),
     )
+
+
+def is_by_row(check: Check) -> bool:
+    """Whether each row passes or fails by itself, so that results on parts of a table add up."""
+    with quiet():
+        names_rows = bool(getattr(_build(check.expectation), "map_metric", None))
+    return names_rows and not AMONG_ROWS.search(check.expectation["type"])
+
+
+def mentions(checks: Iterable[Check], column: str) -> bool:
+    """Whether a check may use the column, as its subject or in a condition."""
+    arguments = [each.expectation["kwargs"] for each in checks]
+    return json.dumps(column)[1:-1] in json.dumps(arguments)
+
+
+def needed(checks: Sequence[Check], table: pa.Table, *more: str) -> pa.Table:
+    """The table with only the columns that the checks can see, and those of `more`."""
+    if any(each.expectation["type"].startswith("expect_table_column") for each in checks):
+        return table
+    return table.select([x for x in table.column_names if x in more or mentions(checks, x)])
+
+
+def run_checks(checks: Sequence[Check], table: pa.Table) -> list[Judged]:
+    if not checks:
+        return []
+    # Reference cycles in Great Expectations hold on to the last table that it was given.
+    gc.collect(1)
+    with quiet():
+        frame = needed(checks, table, table.column_names[0]).to_pandas()
+        built = [_build(each.expectation, place) for place, each in enumerate(checks)]
+        suite = gx.ExpectationSuite(name="suite", expectations=built)
+        batch = _batches().get_batch({"dataframe": frame})
+        results = batch.validate(suite, result_format=RESULT_FORMAT).results
+    by_place = {each.expectation_config.meta["place"]: each for each in results}
+    return [_read(check, by_place.get(place), table) for place, check in enumerate(checks)]
 
 
 def _error(outcome: Any) -> str:
@@ -147,30 +172,37 @@ def _number(value: object) -> float | None:
     return float(value) if isinstance(value, Real) and isfinite(value) else None
 
 
-def _read(check: Check, outcome: Any, table: pa.Table) -> Check:
+def _read(check: Check, outcome: Any, table: pa.Table) -> Judged:
     """Take only numbers and the places of rows from a result: the rest of it quotes values."""
+    nowhere = PLACES.empty_table()
     if error := _error(outcome):
-        kept = ", and those kept from a source" if check.table in ROW_TABLES else ""
-        columns = f"The table's columns: {', '.join(table.column_names)}{kept}."
-        advice = f"Correct it in expectations/{check.suite}.json. {columns}"
-        return replace(check, error=error, advice=advice)
+        advice = f"Correct it in expectations/{check.suite}.json. docs/quality.md has the columns."
+        return Judged(replace(check, error=error, advice=advice), nowhere)
     result, check = outcome.result, replace(check, success=bool(outcome.success))
     if "unexpected_count" not in result or "element_count" not in result:
-        return replace(check, observed=_number(result.get("observed_value")))
+        return Judged(replace(check, observed=_number(result.get("observed_value"))), nowhere)
     if check.table == "corpus" and (column := check.expectation["kwargs"].get("column")):
         check = replace(check, observed=table[column][0].as_py())
-    places = result.get("partial_unexpected_index_list") or []
-    return replace(
+    failing = table.take(pa.array(result.get("unexpected_index_list") or [], pa.int64()))
+    examples = map(_place, failing.slice(0, EXAMPLES).to_pylist())
+    check = replace(
         check,
         rows=int(result["element_count"]),
         missing=int(result.get("missing_count") or 0),
+        exempt=table.num_rows - int(result["element_count"]),
         failing=int(result["unexpected_count"] or 0),
-        examples=tuple(filter(None, dict.fromkeys(_place(table, int(at)) for at in places))),
+        examples=tuple(filter(None, dict.fromkeys(examples))),
     )
+    return Judged(check, _places(failing) if check.table in ROW_TABLES else nowhere)
 
 
-def _place(table: pa.Table, index: int) -> str:
-    row = table.slice(index, 1).to_pylist()[0]
+def _place(row: dict[str, Any]) -> str:
     turn = "" if row.get("turn") is None else f", turn {row['turn'] + 1}"
     kinds = f", which holds: {row['leftovers']}" if row.get("leftovers") else ""
     return f"{row.get('id', '')}{turn}{kinds}"
+
+
+def _places(rows: pa.Table) -> pa.Table:
+    turns = rows["turn"] if "turn" in rows.column_names else pa.nulls(rows.num_rows)
+    places = pa.table({"id": rows["id"], "turn": turns}).cast(PLACES)
+    return places.group_by(PLACES.names, use_threads=False).aggregate([])

@@ -16,6 +16,7 @@ from turnmill.privacy.anonymizer import Anonymizer
 from turnmill.quality.gate.distributions import Comparison, explain
 from turnmill.quality.manifests import MADE
 from turnmill.quality.profile import is_finished
+from turnmill.quality.rows import are_withheld, label_rows, turn_rows
 
 DIALOGUES = pa.schema(
     {
@@ -34,6 +35,7 @@ OWN_COLUMNS = (
     *DIALOGUES.names,
     *LABEL_FIELDS,
     *("leaks", "reviewed", "turn", "speaker", "text", "span_matches", "in_pack"),
+    "withheld",
 )
 
 
@@ -109,20 +111,9 @@ def distribution_table(comparisons: Sequence[Comparison]) -> pa.Table:
     return pa.table(columns)
 
 
-def _unnest(lists: pa.ListArray) -> tuple[pa.StructArray, pa.Array, pa.Array]:
-    """The items of all lists, with the list that each is in, and its place there."""
-    items, parents = lists.flatten(), pc.list_parent_indices(lists)
-    starts = pc.subtract(lists.offsets, lists.offsets[0]).take(parents)
-    return items, parents, pc.subtract(pa.arange(0, len(items)), starts)
-
-
-def _turn_rows(dialogues: pa.Table) -> tuple[pa.StructArray, pa.Array, pa.Array]:
-    return _unnest(dialogues["turns"].combine_chunks())
-
-
 def turn_table(dialogues: pa.Table, kept: Mapping[str, pa.Array]) -> pa.Table:
     """A row for each turn. `kept` holds the columns kept from the source, by dialogue."""
-    turns, parents, places = _turn_rows(dialogues)
+    turns, parents, places = turn_rows(dialogues)
     return pa.table(
         {
             **{name: dialogues[name].take(parents) for name in ("id", "kind", "split")},
@@ -137,18 +128,15 @@ def turn_table(dialogues: pa.Table, kept: Mapping[str, pa.Array]) -> pa.Table:
 
 def label_table(dialogues: pa.Table, kept: Mapping[str, pa.Array], pack: Pack) -> pa.Table:
     """A row for each label of a turn, then for each of a dialogue, with no turn or speaker."""
-    turns, turn_parents, places = _turn_rows(dialogues)
-    of_turns, owners, _ = _unnest(turns.field("labels"))
-    of_dialogues, own_parents, _ = _unnest(dialogues["labels"].combine_chunks())
-    labels = pa.concat_arrays([of_turns, of_dialogues])
-    parents = pa.concat_arrays([turn_parents.take(owners), own_parents])
-    owners = pa.concat_arrays([owners, pa.nulls(len(of_dialogues), owners.type)])
+    turns, _, places = turn_rows(dialogues)
+    labels, parents, owners = label_rows(dialogues)
     table = pa.table(
         {
             **{name: dialogues[name].take(parents) for name in ("id", "kind")},
             "turn": places.take(owners),
             "speaker": turns.field("speaker").take(owners),
             **{name: labels.field(name) for name in LABEL_FIELDS},
+            "withheld": are_withheld(labels),
             "span_matches": _spans_match(labels, owners, turns.field("text")),
             **{name: values.take(parents) for name, values in kept.items()},
         }

@@ -44,7 +44,7 @@ def charts(snapshot: ReleaseSnapshot) -> list[Chart]:
         series = {
             name: tally
             for name, measures in groups.items()
-            if (tally := measures.get(measure) or measures.get(measure + EXCERPT))
+            if (tally := measures.get(measure) or measures.get(measure + EXCERPT)) and tally.base
         }
         names = {part for tally in series.values() for part in tally.parts}
         parts = sorted(names, key=lambda p: (-sum(each.rate(p) for each in series.values()), p))

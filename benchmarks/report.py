@@ -1,0 +1,120 @@
+"""The CPU time and memory of `validate` and `publish`, on a corpus of four kinds that grows.
+
+    python -m benchmarks.report FOLDER [DIALOGUES]...
+
+The earlier stages are not run: the dialogues are simulated, and dressed as those of a help desk.
+Each size is released in turn, and FOLDER keeps the last report, to be looked at.
+"""
+
+import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from random import Random
+
+import pyarrow as pa
+from msgspec.structs import replace
+
+from benchmarks.lineage import SHARD, STAGES, measure, name
+from turnmill.corpus.arrow import to_table
+from turnmill.corpus.ledger import Edit, Outcome
+from turnmill.corpus.records import SPLITS, Dialogue, Kind, Label, Origin, Turn, notes
+from turnmill.corpus.shards import Manifest, ledger_table, pack_tables
+from turnmill.flows.scaffold import create_workspace
+from turnmill.runner.job import Job
+from turnmill.simulation.scripted import simulate
+from turnmill.storage import write_json
+from turnmill.workspace import Workspace
+
+KEPT = SHARD * 19 // 20
+KINDS: dict[Kind, int] = {"real": 70, "crowd": 10, "llm": 12, "simulated": 8}
+MADE = {"llm": "generate", "simulated": ""}
+TOPICS = (
+    *("订票, 明天", "改签, 时间", "退票, 手续费", "行李, 托运", "航班, 延误", "发票, 报销"),
+    *("选座, 靠窗", "会员, 里程", "儿童票", "宠物, 托运", "特殊餐食", "轮椅, 服务", "姓名, 写错"),
+    "lost baggage, claim form, connecting flight",
+)
+OUTCOMES = ("resolved", "escalated", "call_back", "abandoned")
+EDIT = Edit("echo", 0, "您好，您好，请问需要什么帮助？", "您好，请问需要什么帮助？")
+
+
+def dressed(row: int) -> Dialogue:
+    """All of a dialogue but its turns."""
+    rng = Random(row)
+    [kind] = rng.choices(list(KINDS), list(KINDS.values()))
+    if kind in MADE:
+        return Dialogue(name(row), (), kind, Origin(MADE[kind]), "train")
+    [topic] = rng.choices(range(len(TOPICS)), [1 / (n + 1) for n in range(len(TOPICS))])
+    [outcome] = rng.choices(OUTCOMES, [12, 1 + topic % 5 * 2, 2, 1])
+    unsure = Label("outcome", "model", notes=notes(guess=outcome, chance=0.4))
+    labels = (
+        Label("topic", "model", rng.choices([TOPICS[topic], ""], [12, 1])[0]),
+        rng.choices([Label("outcome", "model", outcome, confidence=0.9), unsure], [8, 1])[0],
+    )
+    columns = notes(
+        CSAT=rng.choice([None, 3, 4, 5, 5] if outcome == OUTCOMES[0] else [None, 1, 2, 3]),
+        Channel=rng.choice(["phone", "phone", "phone", "web chat", "WeChat"]),
+        Minutes=round(rng.lognormvariate(1.5, 0.5), 2),
+    )
+    origin = Origin(f"{kind}/2026-{row % 12 + 1:02}.csv", row + 1, f"call-{row}")
+    [split] = rng.choices(SPLITS, [8, 1, 1])
+    return Dialogue(name(row), (), kind, origin, split, None, labels, columns)
+
+
+def shard(spoken: list[Dialogue], rows: list[Dialogue], number: int) -> pa.Table:
+    """A last turn of its own keeps a dialogue from being a copy of any other."""
+    ends = (
+        Turn("system" if each.turns[-1].speaker == "user" else "user", f"第{number}组 {at:x}x")
+        for at, each in enumerate(spoken)
+    )
+    whole = [
+        replace(row, turns=(*each.turns, end))
+        for row, each, end in zip(rows, spoken, ends, strict=True)
+    ]
+    return to_table(whole)
+
+
+def lay_out(root: Path, size: int) -> None:
+    if not root.exists():
+        create_workspace(root, [], "airline")
+        (root / "params.yaml").write_text("run: {workers: 1}\n")
+    workspace = Workspace(root)
+    for stage in STAGES:
+        shutil.rmtree(workspace.folder(stage), ignore_errors=True)
+    spoken = [simulate(workspace.pack, seed, None) for seed in range(KEPT)]
+    jobs = [Job(stage, workspace, "planted", root) for stage in STAGES]
+    for number in range(-(-size // KEPT)):
+        rows = list(map(dressed, range(number * SHARD, (number + 1) * SHARD)))
+        kept = rows[: min(KEPT, size - number * KEPT)]
+        copies = [Outcome(each, "rejected", "duplicate") for each in rows[KEPT:]]
+        edits = ledger_table(Outcome(each, edits=(EDIT,)) for each in kept[::2])
+        bare, none, read = to_table(kept), ledger_table([]), len(kept) + len(copies)
+        packed = {
+            "anonymize": pack_tables(read, to_table(kept + rows[KEPT:]), none),
+            "clean": pack_tables(read, bare, ledger_table(copies)),
+            "prune": pack_tables(len(kept), bare, edits),
+            "annotate": pack_tables(len(kept), shard(spoken[: len(kept)], kept, number), none),
+        }
+        for job in jobs:
+            files = packed.get(job.stage) or pack_tables(len(kept), bare, none)
+            job.adopt(f"00000000-{number:05}", job.store(files))
+    for before, job in zip((None, *STAGES), jobs, strict=False):
+        inputs = {before: ""} if before else {}
+        manifest = Manifest(job.stage, "planted", "0", {}, inputs, job.counts, job.written)
+        write_json(job.folder / "manifest.json", manifest)
+    shutil.rmtree(workspace.private / "cache")
+
+
+def main() -> None:
+    root = Path(sys.argv[1])
+    for size in map(int, sys.argv[2:] or (20_000, 200_000)):
+        # A command's peak memory starts at that of this process, so the large work is done apart.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(lay_out, root, size).result()
+        print(f"{size:,} dialogues, one worker")
+        measure(root, "run", "validate")
+        measure(root, "run", "publish")
+
+
+if __name__ == "__main__":
+    main()
