@@ -153,7 +153,9 @@ def test_a_users_suite_runs_and_a_check_that_throws_fails(tmp_path, capfd):
     assert own[0].examples == (f"{GOOD[0].id}, turn 4",)
     pages = [data for path, data in outputs(workspace).items() if path.suffix != ".parquet"]
     assert all("的航线".encode() not in data for data in pages)
-    assert capfd.readouterr() == ("", "")
+    printed, said = capfd.readouterr()
+    assert (printed, len(said.splitlines())) == ("", 4)
+    assert said.startswith("The quality gate failed: Expect column values to not match regex: text")
 
 
 @pytest.mark.parametrize(

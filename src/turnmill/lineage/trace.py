@@ -18,6 +18,7 @@ from turnmill.corpus.records import Dialogue, Origin
 from turnmill.errors import TurnmillError
 from turnmill.lineage.versions import Version
 from turnmill.quality.checks import read_results
+from turnmill.quality.gate.failures import read_failures
 from turnmill.quality.manifests import annotator_version, training
 from turnmill.review.decisions import load_decisions
 from turnmill.runner.cache import digest_file
@@ -246,12 +247,9 @@ def _annotator(workspace: Workspace, steps: Sequence[Step]) -> dict[str, str] | 
 def _checks(workspace: Workspace, id: str) -> list[str]:
     if not workspace.is_built("validate"):
         return []
-    return [
-        f"{check.title}: {example}"
-        for check in read_results(workspace.folder("validate")).checks
-        for example in check.examples
-        if example.partition(", ")[0] == id and not check.success
-    ]
+    folder = workspace.folder("validate")
+    failures = read_failures(folder, read_results(folder), id)
+    return [f"{x.check.title}: {id}" + (f", turn {x.turn}" if x.turn else "") for x in failures]
 
 
 def _released(workspace: Workspace, column: str, value: str) -> tuple[str, list[str]]:

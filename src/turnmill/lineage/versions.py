@@ -16,7 +16,7 @@ from turnmill.corpus.records import Dialogue
 from turnmill.corpus.shards import Manifest
 from turnmill.errors import TurnmillError
 from turnmill.quality.gate.drift import PROFILE_FILE, decode_snapshot
-from turnmill.release.files import INDEX_FILE
+from turnmill.quality.index import INDEX_FILE
 
 RELEASE = "data/release"
 ADVICE = "Where it was built, run `dvc push --all-tags`; then here, `dvc fetch --all-tags`."

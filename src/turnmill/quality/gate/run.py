@@ -106,7 +106,9 @@ def check_shard(
             found[place] = each.check
             files |= {f"failing-{place}": to_parquet(each.failing)} if len(each.failing) else {}
         if whole := _of(checks, name, by_row=False):
-            files[name] = to_parquet(needed([*whole.values()], table, *PLACES.names))
+            used = needed([*whole.values()], table, *PLACES.names)
+            unused = dict.fromkeys(table.column_names, pa.nulls(len(table)))
+            files[name] = to_parquet(pa.table(unused | {x: used[x] for x in used.column_names}))
     return files | {"checks": msgspec.msgpack.encode(found)}
 
 

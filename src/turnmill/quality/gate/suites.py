@@ -176,7 +176,9 @@ def _read(check: Check, outcome: Any, table: pa.Table) -> Judged:
     """Take only numbers and the places of rows from a result: the rest of it quotes values."""
     nowhere = PLACES.empty_table()
     if error := _error(outcome):
-        advice = f"Correct it in expectations/{check.suite}.json. docs/quality.md has the columns."
+        kept = ", and those kept from a source" if check.table in ROW_TABLES else ""
+        columns = f"The table's columns: {', '.join(table.column_names)}{kept}."
+        advice = f"Correct it in expectations/{check.suite}.json. {columns}"
         return Judged(replace(check, error=error, advice=advice), nowhere)
     result, check = outcome.result, replace(check, success=bool(outcome.success))
     if "unexpected_count" not in result or "element_count" not in result:
