@@ -75,7 +75,10 @@ _IN_LETTERS = r"""
     (?!{latin}|['’])
 """
 _SPELLED = {"repeated", "plural", "ones", "word", "initial", "code"}
-_PAUSE = re.compile(r"[\s,，、.\-－—–()（）]{0,3}")
+PAUSE = r"[\s,，、.\-－—–()（）]"
+_PAUSE = re.compile(f"{PAUSE}{{0,3}}")
+# The digits of a word such as "thousand".
+_MOST_AT_ONCE = 3
 _PROSE = Grammar(_SPOKEN)["prose"]
 
 
@@ -83,10 +86,8 @@ def _words_for(values: range) -> str:
     return any_of(word for word in _WORDS if int(_VALUES.get(word, -1)) in values)
 
 
-@cache
-def _symbol(letters: bool) -> re.Pattern[str]:
-    """One digit or letter, or several that are said at once. `lastgroup` is the way it is said."""
-    words = Grammar(
+def _grammar(letters: bool) -> Grammar:
+    return Grammar(
         _SPOKEN,
         digit=DIGIT,
         latin=f"[{_LATIN}]",
@@ -96,10 +97,43 @@ def _symbol(letters: bool) -> re.Pattern[str]:
         ones=_words_for(range(1, 10)),
         scores=_words_for(range(20, 100, 10)),
     )
+
+
+@cache
+def _symbol(letters: bool) -> re.Pattern[str]:
+    """One digit or letter, or several that are said at once. `lastgroup` is the way it is said."""
     # Testing the first character first makes a search several times as fast.
     first = "".join(each[0] for each in (*_CHARACTERS, *_WORDS, *_SPOKEN["check_letter"]))
     ways = _IN_CHARACTERS + _IN_WORDS + (_IN_LETTERS if letters else "")
-    return words.compile(f"(?=[0-9×{_LATIN}{first}])(?:{ways})", re.VERBOSE)
+    return _grammar(letters).compile(f"(?=[0-9×{_LATIN}{first}])(?:{ways})", re.VERBOSE)
+
+
+_NO_FIGURE = any_of(["[xＸｘ×]", *_WORDS, *_CHARACTERS, *_SPOKEN["check_letter"]])
+_SEVERAL = any_of([*_ZEROS, *(word for word, digits in _WORDS.items() if digits[1:])])
+PART_OF_RUN = f"(?:[0-9]|{_NO_FIGURE})"
+"""A pattern for lower-case text: a figure, a character or a word that can stand for digits."""
+REPEATING = _grammar(False).fill(
+    "(?:{count}{measure} ?{digit}|{counts}{measure}? ?{digit}"
+    "|{multiples}[ -]|{ones} (?:{zero}|{ones}|[0-9]){plural})"
+)
+"""A pattern for lower-case text, which is found where a digit is said to come several times."""
+
+
+def spoken_run(pause: str) -> str:
+    """A pattern for lower-case text, found wherever several joined digits are not all figures."""
+    pairs = f"{_NO_FIGURE}{pause}*{PART_OF_RUN}|[0-9]{pause}*{_NO_FIGURE}"
+    return f"{pairs}|{REPEATING}|{_SEVERAL}"
+
+
+def run_of(digits: int, pause: str) -> str:
+    """A pattern for lower-case text, which is found wherever joined runs have so many digits."""
+    fewest = -(-digits // _MOST_AT_ONCE)
+    # In a run of fewer parts than digits, some part stands for several.
+    rows = [[PART_OF_RUN] * digits]
+    rows += [
+        [_SEVERAL if at == own else PART_OF_RUN for at in range(fewest)] for own in range(fewest)
+    ]
+    return "|".join([REPEATING, *(f"{pause}*".join(row) for row in rows)])
 
 
 def _spelled(word: str) -> str:

@@ -21,7 +21,7 @@ from turnmill.privacy.find import name_model, patterns
 from turnmill.privacy.find.listed import Listed
 from turnmill.privacy.find.tagged import tagged, with_scores
 from turnmill.privacy.find.tracked import tracked
-from turnmill.privacy.findings import Change, Finding
+from turnmill.privacy.findings import Change, Finding, Sign
 from turnmill.privacy.identifiers import conceal, find_in, find_known, worth_seeking
 from turnmill.privacy.link.mentions import mentions
 from turnmill.privacy.link.overlaps import disjoint
@@ -43,6 +43,8 @@ LONGEST_TURN, LONGEST_DIALOGUE = 100_000, 500_000
 BATCH = 256
 # How much of the customer's first turn sets a dialogue's short surrogates apart from another's.
 SALT = 500
+# The patterns and the tracker find nothing in a dialogue that has none of these.
+TELLING = ~(Sign.UNTIDY | Sign.NUMBER | Sign.DIGITS | Sign.SPOKEN)
 
 
 class Anonymizer:
@@ -84,6 +86,8 @@ class Anonymizer:
     def findings(self, reading: Reading, named: Sequence[Finding] = ()) -> list[Finding]:
         """What is to be replaced, in order. `named` is what the user's own model found."""
         talk = reading.talk
+        if not (talk.scores or named or reading.fields or self._listed or talk.having(TELLING)):
+            return []
         found = [*self._certain(reading), *patterns.likely(talk), *tagged(talk), *named]
         found += metadata.declared(talk, reading.fields or ())
         pieces = list(tracked(talk, found))

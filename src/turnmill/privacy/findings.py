@@ -1,10 +1,12 @@
 """What the anonymizer's steps hand to each other."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from turnmill.corpus.records import Speaker
 from turnmill.language.spoken import Run
+from turnmill.language.text import language_of
 
 if TYPE_CHECKING:
     from turnmill.privacy.tagger.model import Scores
@@ -21,6 +23,35 @@ MASK = "█"
 WEAK, SUSPECT = 0.02, 0.1
 # Its score from which it is believed against a list of brands, or a pack's values.
 SURE = 0.97
+# How much of a dialogue tells its language.
+SAMPLE = 200
+_language_of = lru_cache(512)(language_of)
+
+
+class Sign:
+    """What a text may hold, as bits. `signs.py` finds them. An `IntFlag` would be far slower."""
+
+    UNTIDY = 1
+    """Something that its view resolves, folds or masks."""
+    WRITTEN = 2
+    """A value in a fixed form, or after words that leave no doubt."""
+    EMAIL = 4
+    CUE = 8
+    """A word for a kind of personal data."""
+    ANNOUNCED = 16
+    """Such a word, with a number or a word of Latin letters after it."""
+    NAMING = 32
+    """Words after which the tracker listens for a name."""
+    NUMBER = 64
+    """The signs below are only given together with this one."""
+    LONG = 128
+    """A long number, or a plate."""
+    DIGITS = 256
+    """A few digits in a row."""
+    SPOKEN = 512
+    """Digits in a row that are not all in figures."""
+    BRIEF = 1024
+    """Little besides numbers."""
 
 
 class Piece(NamedTuple):
@@ -50,9 +81,18 @@ class Talk(NamedTuple):
     """The views of the turns, and after them those of labels and columns."""
     speakers: Sequence[Speaker]
     """Of the turns alone."""
-    language: str
+    signs: Sequence[int]
+    """Of each text."""
     scores: Mapping[int, "Scores"] | None = None
     """The tagger's, if it is on, for the texts in which any reaches `WEAK`."""
+
+    @property
+    def language(self) -> str:
+        return _language_of("".join(self.texts[:8])[:SAMPLE])
+
+    def having(self, signs: int) -> list[tuple[int, str]]:
+        """The texts that have any of these signs, with their places."""
+        return [(at, self.texts[at]) for at, own in enumerate(self.signs) if own & signs]
 
     def said(self, finding: Finding) -> str:
         return self.texts[finding.turn][finding.start : finding.end]

@@ -105,6 +105,8 @@ def find_in(text: str) -> list[Found]:
     """What is personal in an identifier on its face."""
     if len(text) > LONGEST:
         return [((0, len(text)), "text")]
+    if _DIGEST.fullmatch(text):
+        return []
     return [*_in_shape(text), *((span, "name") for span in _people(text))]
 
 

@@ -12,7 +12,7 @@ from turnmill.personal.kinds import is_symbolic
 from turnmill.privacy import view
 from turnmill.privacy.find.numerals import ANNOUNCED, numbers
 from turnmill.privacy.find.tagged import in_turn, is_public, threshold
-from turnmill.privacy.findings import MASK, SURE, SUSPECT, WEAK, Finding, Talk
+from turnmill.privacy.findings import MASK, SURE, SUSPECT, WEAK, Finding, Sign, Talk
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.privacy.wording import FILLER, WORD, announced, cues, has_title, listed, lower
 
@@ -61,15 +61,15 @@ def _bare_answer(text: str, turn: int, kind: str) -> Finding | None:
 def unanswered(talk: Talk, found: Sequence[Finding]) -> Iterator[Finding]:
     """It fails closed: the reply to an identifying question does not stand as it was said."""
     answered = {each.turn for each in found}
-    for turn in range(1, len(talk.speakers)):
-        text = talk.texts[turn]
-        if talk.speakers[turn] != "user" or talk.speakers[turn - 1] != "system":
+    for asking, question in talk.having(Sign.CUE):
+        if list(talk.speakers[asking : asking + 2]) != ["system", "user"]:
             continue
+        turn, text = asking + 1, talk.texts[asking + 1]
         is_short = len(text) < 10 * BARE_ANSWER and not _ASIDE.search(lower(text))
         is_suspect = talk.evidence(turn, 0, len(text)) >= SUSPECT
         if turn in answered or MASK in text or not (is_short or is_suspect):
             continue
-        if kind := requested(talk.texts[turn - 1]):
+        if kind := requested(question):
             suspects = in_turn(talk, turn, SUSPECT, "policy")
             yield from (each for each in suspects if not _ASIDE.fullmatch(lower(talk.said(each))))
             if not is_suspect and (answer := _bare_answer(text, turn, kind)):
@@ -94,8 +94,8 @@ def _names_by_lexicon(talk: Talk, turn: int, found: Sequence[Finding]) -> Iterat
 
 def corroborated(talk: Talk) -> Iterator[Finding]:
     """What the tagger only suspects, where a cue, a title or the name lexicon says so too."""
-    found = threshold(talk)
     for turn in talk.scores or ():
+        found = threshold(talk)
         text, suspects = talk.texts[turn], list(in_turn(talk, turn, SUSPECT, "policy"))
         for each in suspects:
             is_titled = each.kind == "name" and has_title(text, each.start, each.end)

@@ -1,34 +1,26 @@
 """A dialogue on its way in to the finders, and their changes on the way back out."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Dialogue, Label
-from turnmill.language.text import language_of
-from turnmill.privacy.findings import MASK, Change, Finding, Talk
+from turnmill.privacy.findings import MASK, Change, Finding, Sign, Talk
 from turnmill.privacy.metadata import Field
+from turnmill.privacy.signs import signs_of
 from turnmill.privacy.view import View, view
-from turnmill.privacy.wording import REMEMBERED, listed
+from turnmill.privacy.wording import PLACEHOLDER, REMEMBERED
 
 # The simulators invent what these layers hold.
 _INVENTED = layers_with(personal=True)
-# How much of a dialogue tells its language.
-SAMPLE = 200
-# What was masked before the text came here: [姓名x], <PHONE_1>, {{email}}.
-_PLACEHOLDER = re.compile(
-    rf"[\[<{{【](?:(?:{listed('placeholders').pattern}[ _]?){{1,3}}(?:x|\d{{0,3}})|x|\*+)[\]>}}】]",
-    re.IGNORECASE,
-)
 
 
 @lru_cache(REMEMBERED)
 def _view(text: str) -> tuple[View, str]:
     """The view, and its text with placeholders masked."""
     seen = view(text)
-    return seen, _PLACEHOLDER.sub(lambda each: MASK * len(each[0]), seen.text)
+    return seen, PLACEHOLDER.sub(lambda each: MASK * len(each[0]), seen.text)
 
 
 def _is_surrogate(label: Label) -> bool:
@@ -87,13 +79,17 @@ class Reading(NamedTuple):
 
 
 def read(dialogue: Dialogue, fields: list[Field] | None) -> Reading:
-    seen = [_view(each.text) for each in (*dialogue.turns, *(fields or ()))]
-    views, texts, known = [each for each, _ in seen], [text for _, text in seen], []
-    language = language_of("".join(each[:SAMPLE] for each in texts[:8])[:SAMPLE])
+    sources = [each.text for each in (*dialogue.turns, *(fields or ()))]
+    signs, texts, views = signs_of(sources), sources[:], list(map(View, sources, sources))
+    for at in [at for at, own in enumerate(signs) if own & Sign.UNTIDY]:
+        views[at], texts[at] = _view(sources[at])
+    known = []
     if fields is not None:
         labels = (*dialogue.labels, *(each for turn in dialogue.turns for each in turn.labels))
         known = [each.value for each in labels if _is_surrogate(each)]
         for at, turn in enumerate(dialogue.turns):
-            texts[at] = _masked(*seen[at], turn.labels)
-    talk = Talk(texts, [turn.speaker for turn in dialogue.turns], language)
+            texts[at] = _masked(views[at], texts[at], turn.labels)
+    if texts != sources:
+        signs = signs_of(texts)
+    talk = Talk(texts, [turn.speaker for turn in dialogue.turns], signs)
     return Reading(dialogue, fields, views, talk, known)

@@ -7,8 +7,9 @@ cannot uncover what the finders did not see. Each character is then folded to it
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 from unicodedata import normalize
+
+from msgspec import Struct
 
 from turnmill.corpus.edits import Replacement
 from turnmill.language.noise import Rule, rules
@@ -20,8 +21,6 @@ PASSES = 3
 # How much text on each side of a value tells its script.
 AROUND = 50
 _WIDE = 0xFEE0
-# Every rule but those on subtitle credits needs one of these, so most texts skip the rules.
-_UNTIDY = re.compile(rf"[^ -%'-'*-;=-Z^-~一-鿿，。？！、：；]|  |[{HAN}] [{HAN}]")
 _SPACED = re.compile(
     rf"(?<![{HAN}])(?:[{HAN}]{{1,2}} ){{3,}}[{HAN}]{{1,2}}(?![{HAN}])"
     rf"|\A[{HAN}](?: [{HAN}]){{1,2}}\Z"
@@ -56,6 +55,12 @@ def _rules() -> tuple[Rule, ...]:
     return *own, Rule("spaces", _SPACED, lambda text: text.replace(" ", ""))
 
 
+def patterns() -> list[re.Pattern[str] | str]:
+    """A text in which none of these is found is its own view."""
+    folded = "".join(chr(code) for code, form in _folding().items() if chr(code) != form)
+    return [f"[{folded}]", *(each.pattern for each in _rules())]
+
+
 def _traced(old: str, new: str, origins: Sequence[Span]) -> list[Span]:
     """Where each new character comes from: its like, if characters were only taken out."""
     left = iter(zip(old, origins, strict=True))
@@ -81,7 +86,7 @@ def _is_traditional(text: str) -> bool:
     return old > simple
 
 
-class View(NamedTuple):
+class View(Struct, frozen=True, gc=False):
     source: str
     text: str
     origins: Sequence[Span] | None = None
@@ -118,7 +123,7 @@ class View(NamedTuple):
 
 def view(source: str) -> View:
     text, origins = source, list[Span]()
-    for _ in range(PASSES if _UNTIDY.search(source) else 0):
+    for _ in range(PASSES):
         before = text
         for rule in _rules():
             if changes := rule.replacements(text):

@@ -38,20 +38,26 @@ def listed(name: str) -> re.Pattern[str]:
 
 _KINDS = group(word_lists("personal"), "cues")
 _CUES = re.compile("|".join(f"(?P<{k}>{phrases(v)})" for k, v in _KINDS.items()), re.ASCII)
-_ANY_CUE = re.compile(phrases(each for words in _KINDS.values() for each in words), re.ASCII)
+ANY_CUE = re.compile(phrases(each for words in _KINDS.values() for each in words), re.ASCII)
 _LINKS = re.compile(rf"(?:{listed('links').pattern}|[\s,，:：#.（(]){{0,8}}", re.ASCII)
+ANNOUNCEMENT = ANY_CUE.pattern + _LINKS.pattern
 FILLER = listed("fillers")
 _PUBLIC_CODE = re.compile(rf"{listed('public_codes').pattern}{_LINKS.pattern}\Z", re.ASCII)
 TITLE, FAMILIAR = listed("titles"), listed("familiar")
 _BETWEEN = re.compile(f"{FILLER.pattern}|{phrases(word_lists('surrogates')['connectors'])}")
 _TITLE_BEFORE = re.compile(rf"{TITLE.pattern}\.? \Z", re.ASCII)
+# What was masked before the text came here: [姓名x], <PHONE_1>, {{email}}.
+PLACEHOLDER = re.compile(
+    rf"[\[<{{【](?:(?:{listed('placeholders').pattern}[ _]?){{1,3}}(?:x|\d{{0,3}})|x|\*+)[\]>}}】]",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(REMEMBERED)
 def cues(text: str) -> tuple[tuple[int, str], ...]:
     """Where each mention of a kind of personal data ends, and the kind."""
     low, found, at = lower(text), list[tuple[int, str]](), 0
-    while (first := _ANY_CUE.search(low, at)) and (match := _CUES.match(low, first.start())):
+    while (first := ANY_CUE.search(low, at)) and (match := _CUES.match(low, first.start())):
         # In 订单号码 the first word decides.
         goes_on = found and match.start() == found[-1][0] and match.lastgroup == "phone"
         found.append((at := match.end(), found.pop()[1] if goes_on else str(match.lastgroup)))

@@ -16,13 +16,16 @@ _PART = f"[a-z{DIGIT[1:-1]}]"
 _SEGMENT = rf"(?:(?:{_PART}[ ](?={_PART}(?!{_PART})|\d)){{1,30}}+)?{_PART}{{1,64}}+"
 _JOINT = rf"(?:[._%+-]{{1,3}}|'(?=[a-z]{{3}})|{DOT}| (?:underscore|dash) )"
 _LOCAL = re.compile(rf"(?<![a-z0-9']){_SEGMENT}(?:{_JOINT}{_SEGMENT}){{0,8}}[._-]?\Z", re.ASCII)
-_DOMAIN = re.compile(
+_KNOWN_DOMAIN = (
     rf"(?:[a-z0-9-]{{1,40}}|{DIGIT}{{3}})(?:{DOT}[a-z0-9-]{{1,40}}){{0,3}}?"
     rf"(?:{DOT}(?:com|cn|net|org|edu|gov|co|io|uk|me|ac|hk|tw)\b){{1,2}}"
-    r"|(?<=\S@)[a-z0-9-]{1,40}(?:\.[a-z0-9-]{2,40}){0,3}",
-    re.ASCII,
+)
+_DOMAIN = re.compile(
+    rf"{_KNOWN_DOMAIN}|(?<=\S@)[a-z0-9-]{{1,40}}(?:\.[a-z0-9-]{{2,40}}){{0,3}}", re.ASCII
 )
 LONGEST_LOCAL = 120
+SIGN = f"@|{AT.pattern}{_KNOWN_DOMAIN}"
+"""A pattern that is found in the lower case of every text with an address."""
 
 
 def emails(text: str) -> list[Span]:

@@ -32,7 +32,7 @@ PHONE, LONGEST_CARD, PLATE = 11, 19, 6
 ANNOUNCED = 3
 
 _SYMBOL = rf"(?:{NUMERAL}|{NUMBER_WORD})"
-_HAS_NUMBER = re.compile(rf"\d|{_SYMBOL}(?:[^\w]{{0,2}}|\w){_SYMBOL}")
+HAS_NUMBER = re.compile(rf"\d|{_SYMBOL}(?:[^\w]{{0,2}}|\w){_SYMBOL}")
 _MAY_BE_WHOLE = re.compile(rf"(?:{_SYMBOL}.{{0,3}}?){{6}}")
 _AFTER_PIECE = re.compile(rf"$|[^㐀-鿿]|{listed('after_piece')}")
 _ACRONYM = re.compile(rf"(?<![A-Za-z]){listed('acronyms')}(?![A-Za-z])")
@@ -41,12 +41,11 @@ _WRITTEN_PHONE = re.compile(
     rf"[01](?<![0-9A-Za-z].)(?<!{DIGIT}{{2}}.)(?<![0-9][ -].)(?<![A-Z]-.)"
     rf"(?:(?<=1)[3-9][0-9]{{9}}|(?<=0)(?:10|2[0-9])-?[0-9]{{8}})(?![0-9Xx]|[ -]?{DIGIT}{{2}})"
 )
-_HESITATION = re.compile(
-    rf"{DIGIT}[ ,，]?{personal_words('hesitations').pattern}[ ,，]?(?={DIGIT}{{2}})"
-)
+HESITATION = personal_words("hesitations").pattern
+_HESITATION = re.compile(rf"{DIGIT}[ ,，]?{HESITATION}[ ,，]?(?={DIGIT}{{2}})")
 _CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]{2,8}(?![A-Za-z])")
 _PREFIX = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}-?\Z")
-_PLATE_START = re.compile(f"[{PROVINCES}] ?(?=[A-Za-z])")
+PLATE_START = re.compile(f"[{PROVINCES}] ?(?=[A-Za-z])")
 _WORDS = word_lists("public_numbers")
 
 
@@ -116,7 +115,7 @@ def _well_formed(text: str) -> Iterator[Run]:
 
 
 def _plates(text: str) -> Iterator[Run]:
-    for match in _PLATE_START.finditer(text):
+    for match in PLATE_START.finditer(text):
         ahead = re.sub("[a-z]", lambda each: each[0].upper(), text[match.end() : match.end() + 16])
         ahead = ahead.replace("·", " ").replace("•", " ")
         run = next(iter(join_runs(ahead, find_runs(ahead, letters=True))), None)
@@ -165,14 +164,14 @@ def _is_service(text: str, start: int, end: int) -> bool:
 
 def _others(text: str, rest: str) -> Numbers:
     """The numbers of `rest`, which is the text less its whole values."""
-    if not _HAS_NUMBER.search(low := lower(rest)):
+    if not HAS_NUMBER.search(low := lower(rest)):
         return Numbers()
     matches = [
         m for m in HARMLESS.finditer(low) if not m["service"] or _is_service(text, *m.span())
     ]
     left = _without(rest, [each.span() for each in matches])
     runs: list[Run] = []
-    if _HAS_NUMBER.search(lower(left)):
+    if HAS_NUMBER.search(lower(left)):
         letters = not re.fullmatch("[^A-Za-z]*", left) and any(
             KINDS[k].lettered for _, k in cues(text)
         )
@@ -189,7 +188,7 @@ def _others(text: str, rest: str) -> Numbers:
 @lru_cache(REMEMBERED)
 def numbers(text: str) -> Numbers:
     """The numbers of a text, with their letters if it speaks of a kind that has any."""
-    if not _HAS_NUMBER.search(lower(text)):
+    if not HAS_NUMBER.search(lower(text)):
         return Numbers()
     rest = _HESITATION.sub(lambda each: each[0][0] + "，" * (len(each[0]) - 1), text)
     wholes = []

@@ -10,7 +10,7 @@ from turnmill.language.zh.names import name_at, surname_at
 from turnmill.personal.kinds import KINDS
 from turnmill.privacy.find.emails import emails
 from turnmill.privacy.find.numerals import LONGEST_CARD, Number, kind_by_shape, numbers
-from turnmill.privacy.findings import Finder, Finding, Piece, Talk
+from turnmill.privacy.findings import Finder, Finding, Piece, Sign, Talk
 from turnmill.privacy.wording import REMEMBERED, announced, listed, lower
 
 # The most turns between two pieces of one value, and the most other characters in a piece's turn.
@@ -20,15 +20,15 @@ INTRODUCED = 0.0
 # From this many letters on, a word after "password" is no ordinary one.
 PASSPHRASE = 15
 
-_WRITTEN = [
+WRITTEN = [
     (name, re.compile(each, re.ASCII)) for name, kind in KINDS.items() for each in kind.written
 ]
-# Every written form has a digit or one of these marks.
-_MAY_BE_WRITTEN = re.compile(r"[\d@/_:]")
 _INTRODUCTION = re.compile(rf"{listed('introductions').pattern} ?", re.ASCII)
 _CAPITALIZED = re.compile(r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+){0,2}\b")
 _DOORS, _PASSWORD = listed("doors"), listed("cues.password")
 _BEFORE_SURNAME = re.compile(f"{listed('before_surname').pattern}(?=[{HAN}])")
+WORDED = _DOORS, _BEFORE_SURNAME, _INTRODUCTION
+"""The patterns for lower-case text that `certain` tries."""
 _CODE_WORD = re.compile(r"[A-Za-z\d][\w!@#$%^&*+=~]{5,63}", re.ASCII)
 
 
@@ -49,8 +49,8 @@ def _introduced(text: str, start: int) -> Span | None:
 @lru_cache(REMEMBERED)
 def _in_text(text: str) -> list[tuple[Span, str, Finder]]:
     low = lower(text)
-    found: list[tuple[Span, str, Finder]] = [(span, "email", "certain") for span in emails(text)]
-    for kind, pattern in _WRITTEN if _MAY_BE_WRITTEN.search(text) else ():
+    found: list[tuple[Span, str, Finder]] = []
+    for kind, pattern in WRITTEN:
         matches = (each for each in pattern.finditer(text) if _is_valid(kind, each[0]))
         found += [(each.span(), kind, "certain") for each in matches]
     found += [(each.span(), "address", "cue") for each in _DOORS.finditer(low)]
@@ -67,7 +67,10 @@ def _finding(turn: int, number: Number, kind: str, finder: Finder) -> Finding:
 def _adding_up(talk: Talk) -> Iterator[Finding]:
     """Pieces, each in a turn that says little else, that add up to a well-formed number."""
     chains: dict[str, list[tuple[int, Number]]] = {"user": [], "system": []}
-    for turn, (speaker, text) in enumerate(zip(talk.speakers, talk.texts, strict=False)):
+    brief = [each for each in talk.having(Sign.BRIEF) if each[0] < len(talk.speakers)]
+    is_enough = brief[1:] or any(talk.signs[turn] & Sign.DIGITS for turn, _ in brief)
+    for turn, text in brief if is_enough else ():
+        speaker = talk.speakers[turn]
         pieces = [each for each in numbers(text).others if each.apart]
         if not pieces or len(text) > AROUND_PIECE + sum(p.run.end - p.run.start for p in pieces):
             continue
@@ -82,8 +85,11 @@ def _adding_up(talk: Talk) -> Iterator[Finding]:
 
 def certain(talk: Talk) -> Iterator[Finding]:
     """What is personal wherever it stands. The gate searches the finished corpus for these."""
-    for turn, text in enumerate(talk.texts):
+    for turn, text in talk.having(Sign.EMAIL):
+        yield from (Finding(turn, *span, "email", "certain") for span in emails(text))
+    for turn, text in talk.having(Sign.WRITTEN):
         yield from (Finding(turn, *span, kind, finder) for span, kind, finder in _in_text(text))
+    for turn, text in talk.having(Sign.LONG):
         yield from (_finding(turn, each, each.kind, "certain") for each in numbers(text).wholes)
     yield from _adding_up(talk)
 
@@ -98,6 +104,7 @@ def _passwords(text: str) -> Iterator[Span]:
 
 def likely(talk: Talk) -> Iterator[Finding]:
     """What is announced as personal, and numbers that are too long to be anything else."""
-    for turn, text in enumerate(talk.texts):
+    for turn, text in talk.having(Sign.ANNOUNCED | Sign.LONG):
         yield from (Finding(turn, *span, "password", "likely") for span in _passwords(text))
-        yield from (_finding(turn, n, n.kind, "likely") for n in numbers(text).others if n.kind)
+        if talk.signs[turn] & Sign.NUMBER:
+            yield from (_finding(turn, n, n.kind, "likely") for n in numbers(text).others if n.kind)

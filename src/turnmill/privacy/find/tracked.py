@@ -1,32 +1,75 @@
 """The sub-slot tracker as a finder. It also knows where each piece stands in its value."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from turnmill.corpus.records import Turn
 from turnmill.language.spoken import Run
 from turnmill.language.text import is_han
 from turnmill.personal.kinds import is_symbolic
-from turnmill.privacy.find.numerals import LONG, numbers
-from turnmill.privacy.findings import WEAK, Finding, Piece, Talk
+from turnmill.privacy.find.numerals import ANNOUNCED, LONG, numbers
+from turnmill.privacy.find.patterns import AROUND_PIECE
+from turnmill.privacy.findings import WEAK, Finding, Piece, Sign, Talk
 from turnmill.privacy.wording import cues
+from turnmill.subslot.announcements import may_hold_piece
+from turnmill.subslot.cues import find_cues, stance
 from turnmill.subslot.mentions import Mention, Tracked
 from turnmill.subslot.tracker import follow
 
 # The kinds that people dictate and correct, and the most characters that a piece of one takes.
 DICTATED = ("phone", "id", "plate", "card", "account", "order", "number")
 LONGEST_PIECE = 10
+# Within so many turns of a number or a word for one, its dictation begins.
+REACH = 6
 
 
-def _is_needed(talk: Talk, found: Sequence[Finding]) -> bool:
-    """Following a dialogue is slow, and a value that is said whole needs none of it."""
-    turns = talk.texts[: len(talk.speakers)]
+def _is_about_a_number(talk: Talk, turn: int) -> bool:
+    text = talk.texts[turn]
+    is_brief = talk.signs[turn] & Sign.BRIEF or len(text) <= 2 * AROUND_PIECE
+    return bool(is_brief) or stance(text) == "wrong" or any(find_cues(text, "places"))
+
+
+def _may_give(talk: Talk, turn: int, kinds: set[str], found: Sequence[Finding]) -> bool:
+    """Whether the customer may be giving a part of a value of these kinds here, or mending one."""
+    text = talk.texts[turn]
+    if "name" in kinds or ("plate" in kinds and may_hold_piece("plate", text)):
+        return True
+    if not talk.signs[turn] & Sign.NUMBER or not any(map(is_symbolic, kinds)):
+        return False
+    if not talk.signs[turn] & Sign.DIGITS and not _is_about_a_number(talk, turn):
+        return False
+    whole = [each for each in found if each.turn == turn and each.finder == "certain"]
+    sizes = [
+        len(run.text)
+        for run, _, apart in numbers(text).others
+        if apart and len(run.text) < LONGEST_PIECE
+        if not any(each.start <= run.start < each.end for each in whole)
+    ]
+    return bool(sizes) and (max(sizes) >= ANNOUNCED or _is_about_a_number(talk, turn))
+
+
+def _opening(talk: Talk, found: Sequence[Finding]) -> int | None:
+    """With no tagger to ask: the first turn that may lead to a value in pieces."""
+    named = [(turn, kind) for turn, text in talk.having(Sign.CUE) for _, kind in cues(text)]
+    named += [(turn, "name") for turn, _ in talk.having(Sign.NAMING)]
+    named += [(each.turn, each.kind) for each in found]
+    near = defaultdict(set)
+    for turn, kind in named:
+        for later in range(turn, min(turn + REACH, len(talk.speakers))):
+            if talk.speakers[later] == "user":
+                near[later].add(kind)
+    giving = any(_may_give(talk, turn, kinds, found) for turn, kinds in near.items())
+    return max(0, min(named)[0] - REACH) if giving else None
+
+
+def _start(talk: Talk, found: Sequence[Finding]) -> int | None:
+    """Where to follow a dialogue from. That is slow, and a value said whole needs none of it."""
     if talk.scores is None:
-        kinds = {kind for text in turns for _, kind in cues(text)} | {each.kind for each in found}
-        has_pieces = any(each.apart for text in turns for each in numbers(text).others)
-        return bool(kinds & {"name", "plate"}) or (has_pieces and any(map(is_symbolic, kinds)))
-    pieces = [each for each in found if each.kind in DICTATED and each.turn < len(turns)]
-    return len({each.turn for each in pieces}) > 1 and any(
-        each.end - each.start < LONGEST_PIECE for each in pieces
+        return _opening(talk, found)
+    pieces = [each for each in found if each.kind in DICTATED and each.turn < len(talk.speakers)]
+    is_spread = len({each.turn for each in pieces}) > 1
+    return (
+        0 if is_spread and any(each.end - each.start < LONGEST_PIECE for each in pieces) else None
     )
 
 
@@ -38,7 +81,12 @@ def _is_believed(talk: Talk, mention: Mention, value: str, kind: str) -> bool:
     harmless = numbers(talk.texts[turn]).harmless if kind != "plate" else ()
     if any(a <= start and end <= b for a, b in harmless):
         return False
-    return talk.scores is None or (len(mention.text) > 2 and mention.text in value)
+    if len(mention.text) >= ANNOUNCED and (talk.scores is None or mention.text in value):
+        return True
+    # In "I found 3 flights" the 3 mends no number, though one was just given.
+    return talk.scores is None and bool(
+        talk.signs[turn] & Sign.CUE or _is_about_a_number(talk, turn)
+    )
 
 
 def _pieces(talk: Talk, tracked: Tracked) -> Iterator[Finding]:
@@ -70,10 +118,10 @@ def _names(talk: Talk, tracked: Tracked) -> Iterator[Finding]:
 
 def tracked(talk: Talk, found: Sequence[Finding]) -> Iterator[Finding]:
     """With the tagger on, names are left to it."""
-    if not _is_needed(talk, found):
+    if (start := _start(talk, found)) is None:
         return
     turns = {each.turn for each in found if is_symbolic(each.kind)}
-    for each in follow([*map(Turn, talk.speakers, talk.texts)]):
+    for each in follow([*map(Turn, talk.speakers, [*[""] * start, *talk.texts[start:]])]):
         if each.kind == "name":
             yield from _names(talk, each) if talk.scores is None else ()
         elif len(each.value) >= LONG or any(mention.turn in turns for mention in each.mentions):

@@ -1,7 +1,7 @@
 """Once a value is found, it is found wherever else its dialogue has it, whole or in part."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
@@ -15,7 +15,7 @@ from turnmill.personal.kinds import is_symbolic
 from turnmill.privacy.find.listed import occurrences
 from turnmill.privacy.find.numerals import numbers
 from turnmill.privacy.find.tagged import is_day
-from turnmill.privacy.findings import SUSPECT, WEAK, Finding, Piece, Talk
+from turnmill.privacy.findings import SUSPECT, WEAK, Finding, Piece, Sign, Talk
 from turnmill.privacy.wording import FAMILIAR, FILLER, WORD, has_title, lower, phrases
 
 # A doubtful finding is replaced where it stands, but is not looked for elsewhere.
@@ -26,6 +26,7 @@ LONGEST = 200
 
 _GENERIC = re.compile(f"{phrases(word_lists('surrogates')['address_words'])}|[\\d{NUMERALS}]")
 _HAN_WORD = re.compile(f"[{HAN}]+")
+_NO_FIGURES = re.compile("[^0-9]+")
 _SPELLING = re.compile(r"(?<![\w'])[a-z](?:[ .-][a-z](?![\w'])){2,}", re.ASCII)
 
 
@@ -100,6 +101,16 @@ def _repeats(talk: Talk, sure: Sequence[Finding]) -> Iterator[Finding]:
                 yield Finding(turn, *match.span(), "name", "link", spelled=True)
 
 
+def _with_parts(talk: Talk, parts: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The texts that may have one of these runs of digits. Figures need no reading to tell."""
+    for turn, text in talk.having(Sign.NUMBER):
+        if turn >= len(talk.speakers) or talk.signs[turn] & Sign.SPOKEN:
+            yield turn, text
+        elif talk.signs[turn] & Sign.DIGITS:
+            figures = _NO_FIGURES.sub("", text)
+            yield from [(turn, text)] * any(each in figures for each in parts)
+
+
 def _echoes(talk: Talk, sure: Sequence[Finding]) -> Iterator[Finding]:
     """Parts of a personal number: 尾号8000, or the value of a label."""
     values = {
@@ -113,7 +124,7 @@ def _echoes(talk: Talk, sure: Sequence[Finding]) -> Iterator[Finding]:
         for size in (TELLING_DIGITS - 1, TELLING_DIGITS)
         for at in range(len(value) - size + 1)
     }
-    for turn, text in enumerate(talk.texts) if values else ():
+    for turn, text in _with_parts(talk, parts) if values else ():
         for run, _, apart in numbers(text).others:
             digits, is_field = run.text, turn >= len(talk.speakers)
             fours = (digits[at : at + TELLING_DIGITS] for at in range(len(digits) - 3))
