@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import nsmallest
 
-from turnmill.annotator.dialogue.embedding import default_encoder, embed
+from turnmill.annotator.dialogue.embedding import default_encoder
 from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.dialogue.topic_reviews import Verdicts, apply_verdicts, read_verdicts
 from turnmill.annotator.dialogue.topics import (
@@ -55,8 +55,7 @@ def _extended(job: Job, earlier: Catalogue) -> Catalogue:
         return earlier
     name = earlier.encoder if earlier.topics else chosen or default_encoder(requests)
     located = str(root / name) if (root / name).is_dir() else name
-    vectors = embed(requests, located, job.params.annotate.device)
-    new = new_topics(requests, vectors, earlier.topics)
+    new = new_topics(requests, earlier.topics, located, job.params.annotate.device)
     return Catalogue(name, digest, [each.name for each in new], [*earlier.topics, *new])
 
 

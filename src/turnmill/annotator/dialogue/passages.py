@@ -6,7 +6,7 @@ from functools import cache
 
 from turnmill.corpus.records import Dialogue
 from turnmill.language.lexicon import any_of, word_lists
-from turnmill.language.text import clauses, tokens
+from turnmill.language.text import PAUSES, STOPS, clauses, tokens
 
 OPENING_TURNS = 5
 """The customer's turns in which a request is sought."""
@@ -45,6 +45,20 @@ def request_of(dialogue: Dialogue) -> str:
         request = f"{request} {text}".strip()
         if len(tokens(request)) >= ENOUGH_TOKENS:
             break
+    return request
+
+
+def core_of(request: str) -> str:
+    """What is to be done, less what it is for: "get a quote", of "Can I get a quote for my car?"."""
+    for clause in clauses(request):
+        if lead := _pattern("lead").search(clause):
+            core = clause[lead.end() :].strip()
+            while lead := _pattern("lead").match(core):
+                core = core[lead.end() :].strip()
+            if end := _pattern("object").search(core):
+                core = core[: end.end()]
+            if len(tokens(core)) > 1:
+                return core.lower().strip(STOPS + PAUSES)
     return request
 
 

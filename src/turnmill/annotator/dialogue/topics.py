@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from turnmill.annotator.dialogue.clustering import FEWEST_MEMBERS, cluster
+from turnmill.annotator.dialogue.clustering import FEWEST_MEMBERS, cluster, members, merge_alike
 from turnmill.annotator.dialogue.embedding import default_encoder, embed, unit
-from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.passages import core_of, request_of
 from turnmill.annotator.dialogue.phrases import name_groups
 from turnmill.batching import batched
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled, notes
@@ -95,10 +95,12 @@ def _describe(
     ]
 
 
-def _groups(vectors: np.ndarray) -> list[np.ndarray]:
-    clusters = cluster(vectors)
-    groups = [np.flatnonzero(clusters == each) for each in np.unique(clusters)]
-    return sorted(groups, key=len, reverse=True)
+def _groups(
+    requests: Sequence[str], encoder: str, device: str
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The requests' vectors, and groups of their places. One request for two products is one."""
+    vectors, cores = np.split(embed([*requests, *map(core_of, requests)], encoder, device), 2)
+    return vectors, members(merge_alike(cluster(vectors), cores))
 
 
 def _likeness(vectors: np.ndarray, topics: Sequence[Topic]) -> np.ndarray:
@@ -116,11 +118,12 @@ def within_reach(vectors: np.ndarray, topics: Sequence[Topic]) -> np.ndarray:
 
 
 def new_topics(
-    requests: Sequence[str], vectors: np.ndarray, earlier: Sequence[Topic]
+    requests: Sequence[str], earlier: Sequence[Topic], encoder: str, device: str
 ) -> list[Topic]:
     """The clusters that the earlier topics do not account for."""
+    vectors, groups = _groups(requests, encoder, device)
     unknown = within_reach(vectors, earlier) < 0
-    groups = [each[unknown[each]] for each in _groups(vectors) if unknown[each].mean() >= NOVEL]
+    groups = [each[unknown[each]] for each in groups if unknown[each].mean() >= NOVEL]
     return _describe(requests, vectors, [g for g in groups if len(g) >= FEWEST_MEMBERS], earlier)
 
 
@@ -154,8 +157,7 @@ def label_topics(dialogues: Iterable[Dialogue], encoder: str, device: str) -> li
     labels = {"": Label(TOPIC, "model")}
     if sample := sample_requests(requests):
         encoder = encoder or default_encoder(sample)
-        vectors = embed(sample, encoder, device)
-        groups = _groups(vectors)
+        vectors, groups = _groups(sample, encoder, device)
         topics = _describe(sample, vectors, groups)
         made = [Label(TOPIC, "model", t.name, notes=notes(typical=t.typical)) for t in topics]
         labels |= {sample[n]: each for each, group in zip(made, groups, strict=True) for n in group}
