@@ -16,14 +16,17 @@ from turnmill.annotator.dialogue.classifier import (
     ClassifierCard,
     Head,
     decide,
+    embed_with,
 )
-from turnmill.annotator.dialogue.embedding import default_encoder, embed, load_encoder
+from turnmill.annotator.dialogue.embedding import default_encoder, load_encoder
 from turnmill.annotator.dialogue.passages import PASSAGES
 from turnmill.annotator.dialogue.ridge import Ridge, fit_ridge, log_loss
 from turnmill.annotator.dialogue.scoring import dialogue_scores
+from turnmill.annotator.model.calibration import IDENTITY, fit_scale
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.corpus.records import Dialogue, Label, is_labelled
 from turnmill.corpus.sampling import stable_hash
+from turnmill.domains.examples import pack_examples
 from turnmill.domains.pack import Pack
 from turnmill.storage import write_json
 
@@ -54,8 +57,8 @@ def _examples(dialogues: Sequence[Dialogue], name: str) -> list[Dialogue]:
 
 
 def lessons(dialogues: Sequence[Dialogue], pack: Pack) -> dict[str, list[Dialogue]]:
-    """The examples of each layer that can be learnt."""
-    found = {}
+    """The examples of each layer that can be learnt, those of the pack among them."""
+    dialogues, found = [*dialogues, *(each for each in pack_examples(pack) if each.labels)], {}
     for name in sorted({label.layer for each in dialogues for label in each.labels}):
         if name in pack.layers and not pack.layers[name].learnt:
             continue
@@ -71,7 +74,7 @@ def _in_words(name: str) -> str:
 
 
 def _learn_layer(
-    name: str, examples: Sequence[Dialogue], pack: Pack, encoder: str, device: str
+    name: str, examples: Sequence[Dialogue], pack: Pack, encoders: Sequence[str], device: str
 ) -> tuple[Head, Ridge, dict[str, float]]:
     gold = [_names(each, name) for each in examples]
     many = any(len(each) > 1 for each in gold) or (name in pack.layers and pack.layers[name].many)
@@ -81,7 +84,7 @@ def _learn_layer(
     rows = [*gold, *([each] for each in worded)]
     targets = np.array([[each in row for each in names] for row in rows], float)
     texts = [[*map(read, examples), *map(_in_words, worded)] for read in PASSAGES.values()]
-    flat = embed([text for part in texts for text in part], encoder, device)
+    flat = embed_with([text for part in texts for text in part], encoders, device)
     vectors = dict(zip(PASSAGES, np.split(flat, len(PASSAGES)), strict=True))
 
     fits = [
@@ -89,7 +92,11 @@ def _learn_layer(
         for parts in READINGS[: 1 if texts[0] == texts[1] else None]
     ]
     parts, ridge, chances = min(fits, key=lambda fit: log_loss(fit[2], targets[: len(gold)], many))
-    head, least = Head(names, many, parts), AnnotateSettings().min_confidence
+    guesses = [
+        (row.max(), truth[row.argmax()] > 0) for row, truth in zip(chances, targets, strict=False)
+    ]
+    head = Head(names, many, parts, IDENTITY if many else fit_scale(guesses))
+    least = AnnotateSettings().min_confidence
     pairs = [
         ([Label(name, "given", each) for each in truth], decide(name, head, row, least))
         for truth, row in zip(gold, chances, strict=True)
@@ -103,10 +110,12 @@ def train_classifier(
     """Write a classifier into `folder`. Give its encoder, and its leave-one-out scores."""
     requests = [PASSAGES["request"](each) for examples in taught.values() for each in examples]
     encoder = settings.sentence_encoder or default_encoder(requests)
+    small = settings.sentence_encoder or default_encoder(requests, small=True)
+    second = "" if small == encoder else small
     heads, scores = {}, {}
     arrays: dict[str, np.ndarray] = {}
     for name, examples in taught.items():
-        learnt = _learn_layer(name, examples, pack, encoder, settings.device)
+        learnt = _learn_layer(name, examples, pack, (encoder, second), settings.device)
         heads[name], ridge, scores[f"{name} (dialogue)"] = learnt
         arrays |= {f"{name}.{part}": each for part, each in ridge._asdict().items()}
     folder.mkdir(parents=True, exist_ok=True)
@@ -114,5 +123,6 @@ def train_classifier(
     for part in load_encoder(encoder) if is_folder else ():
         part.save_pretrained(folder / ENCODER)
     (folder / HEADS).write_bytes(save(arrays))
-    write_json(folder / CLASSIFIER, ClassifierCard(ENCODER if is_folder else encoder, heads))
+    card = ClassifierCard(ENCODER if is_folder else encoder, heads, second)
+    write_json(folder / CLASSIFIER, card)
     return {"encoder": Path(encoder).name if is_folder else encoder, "scores": scores}
