@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from turnmill.annotator.dialogue.classifier import for_release
 from turnmill.annotator.dialogue.topic_reviews import Verdicts
 from turnmill.annotator.dialogue.topics import Topic
 from turnmill.annotator.predict import label_batch
@@ -46,7 +47,7 @@ def _knowledge(job: Job) -> SharedFolder:
 
 
 def run(job: Job) -> None:
-    settings, model = job.params.annotate, None
+    settings, model = for_release(job.params.annotate), None
     if reason := job.workspace.manifest("train").skipped:
         job.skipped = f"there is no model, since {reason}"
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import nsmallest
+from itertools import islice
 
 from turnmill.annotator.dialogue.embedding import default_encoder
 from turnmill.annotator.dialogue.passages import request_of
@@ -25,6 +26,9 @@ from turnmill.errors import TurnmillError
 from turnmill.runner.cluster import SharedFolder
 from turnmill.runner.job import Job
 from turnmill.storage import write_json
+
+FEWEST_DIALOGUES = 100
+"""Topics never change, so those of fewer would burden all later weeks."""
 
 
 def give_topics(
@@ -59,13 +63,22 @@ def _extended(job: Job, earlier: Catalogue) -> Catalogue:
     return Catalogue(name, digest, [each.name for each in new], [*earlier.topics, *new])
 
 
+def _is_enabled(job: Job, catalogue: Catalogue) -> bool:
+    if (enabled := job.params.topics.enabled) != "auto":
+        return enabled
+    if catalogue.topics or any(e.examples for e in job.pack.intents.get("user", {}).values()):
+        return True
+    real = (each for each in stream(job.inputs()) if each.kind not in SYNTHETIC)
+    return len(list(islice(real, FEWEST_DIALOGUES))) == FEWEST_DIALOGUES
+
+
 def update_topics(job: Job) -> tuple[list[Topic], Verdicts, str | SharedFolder]:
     """Write the catalogue, and give its topics and encoder. With topics off, it is only kept."""
     catalogue = read_catalogue(job.workspace.root)
-    if job.params.topics.enabled:
+    if enabled := _is_enabled(job, catalogue):
         catalogue = _extended(job, catalogue)
     write_json(job.output(FOLDER) / FILE, catalogue)
-    if not (job.params.topics.enabled and catalogue.topics):
+    if not (enabled and catalogue.topics):
         return [], Verdicts({}, {}), ""
     job.metrics |= {"topics": len(catalogue.topics), "new_topics": len(catalogue.new)}
     folder = job.workspace.root / catalogue.encoder

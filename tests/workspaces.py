@@ -31,6 +31,7 @@ def make_workspace(root, params=None, domain="airline"):
     (root / ".turnmill/key").write_bytes(KEY)
     # The annotator learns only from what a test gives it, unless the test says otherwise.
     params = (params or {}) | {"simulate": {"teaching": 0} | (params or {}).get("simulate", {})}
+    params.setdefault("topics", {"enabled": False})
     (root / "params.yaml").write_text(yaml.safe_dump(params, allow_unicode=True))
     shutil.copyfile(pack_file(domain), root / "domain.yaml")
     for package in (prompts, expectations):

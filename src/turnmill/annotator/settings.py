@@ -63,7 +63,7 @@ class AnnotateSettings(Section):
 
 
 class TopicSettings(Section):
-    enabled: bool = False
-    """Whether a build gives each real dialogue a topic. `apply topics` needs no setting."""
+    enabled: bool | Literal["auto"] = "auto"
+    """Whether a build gives real dialogues a topic. auto: from 100 on, or with a drafted pack."""
     encoder: str = ""
     """A sentence encoder's name or folder. Empty: one that suits the language of the requests."""

@@ -77,9 +77,13 @@ def decide(name: str, head: Head, chances: np.ndarray, least: float) -> list[Lab
 
 
 def least_confidence(settings: AnnotateSettings) -> float:
-    """A build always gives `min_confidence`. Elsewhere nothing is released, and unless it is
-    given, a doubtful label is of more use with its confidence than withheld."""
+    """Where nothing is released, a doubtful label is of more use with its confidence than not."""
     return settings.min_confidence if "min_confidence" in settings.model_fields_set else FAR_FETCHED
+
+
+def for_release(settings: AnnotateSettings) -> AnnotateSettings:
+    """The settings with `min_confidence` as if it were given, so that it holds for every label."""
+    return settings.model_copy(update={"min_confidence": settings.min_confidence})
 
 
 def embed_with(texts: Sequence[str], encoders: Sequence[str], device: str) -> np.ndarray:
