@@ -189,8 +189,8 @@ annotate:
   min_confidence: 0.5
 
 topics:
-  # Whether a build gives each real dialogue a topic. `apply topics` needs no setting.
-  enabled: false
+  # Whether a build gives real dialogues a topic. auto: from 100 on, or with a drafted pack.
+  enabled: auto
   # A sentence encoder's name or folder. Empty: one that suits the language of the requests.
   encoder: ''
 

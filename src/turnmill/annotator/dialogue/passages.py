@@ -49,7 +49,7 @@ def request_of(dialogue: Dialogue) -> str:
 
 
 def core_of(request: str) -> str:
-    """What is to be done, less what it is for: "get a quote", of "Can I get a quote for my car?"."""
+    """What is to be done, less its details: "get a quote", of "Can I get a quote for my car?"."""
     for clause in clauses(request):
         if lead := _pattern("lead").search(clause):
             core = clause[lead.end() :].strip()
