@@ -5,8 +5,9 @@ the log ratio of the two likelihoods.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ NO_SURNAME, DOUBLED, FOREIGN = 9.0, 2.0, 5.5
 TYPICAL_GIVEN, RARE_GIVEN = 9.0, 15.5
 COMMON_WORD, SURE_WORD, RARE_WORD = 10.5, 12.0, 17.0
 COMMON_SURNAME = 6.5
-LONGEST = 9
+LONGEST, LONGEST_NATIVE = 9, 4
 
 
 class Candidate(NamedTuple):
@@ -41,7 +42,7 @@ def _word_cost(word: str) -> float:
     return lexicon().words.get(word, RARE_WORD if len(word) < 4 else SURE_WORD)
 
 
-def _as_words(words: list[str], length: int) -> float:
+def _as_words(words: Sequence[str], length: int) -> float:
     """What a name of this length saves: the words that it covers, less the part it cuts off."""
     cost = 0.0
     for word in words:
@@ -80,13 +81,20 @@ def _as_names(ahead: str) -> Iterator[tuple[float, int]]:
             yield cost, end
 
 
+@lru_cache(2**16)
+def _likeliest(ahead: str, words: tuple[str, ...]) -> tuple[float, int]:
+    readings = ((_as_words(words, length) - cost, length) for cost, length in _as_names(ahead))
+    return max(readings, default=(-RARE_WORD, 0))
+
+
 def _best(text: str, start: int, words: list[str]) -> Candidate:
-    readings = (
-        (_as_words(words, length) - cost, start + length)
-        for cost, length in _as_names(text[start : start + LONGEST])
-    )
-    odds, end = max(readings, default=(-RARE_WORD, start))
-    return Candidate(odds, start, end)
+    # Only a transcription is longer, and less of the text is more often one that is remembered.
+    foreign = lexicon().foreign
+    is_long = all(each in foreign for each in text[start : start + LONGEST_NATIVE])
+    size = LONGEST if is_long else LONGEST_NATIVE
+    covering = bisect_left(list(accumulate(map(len, words[:size]))), size) + 1
+    odds, length = _likeliest(text[start : start + size], tuple(words[:covering]))
+    return Candidate(odds, start, start + length)
 
 
 def name_at(text: str, start: int) -> Candidate:

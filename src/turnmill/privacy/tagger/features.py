@@ -5,10 +5,12 @@ features. Each is a row of one table of vectors, and the network is given their 
 """
 
 import re
+from array import array
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat, starmap
+from operator import sub
 from typing import NamedTuple
 from unicodedata import normalize
 from zlib import crc32
@@ -21,6 +23,7 @@ from turnmill.language.text import is_han
 from turnmill.language.zh.names import candidates
 
 TOKEN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+|[0-9]+|\S")
+_SPACED_TOKEN = re.compile(rf"\s*(?:{TOKEN.pattern})")
 # Columns that come from a dictionary of their own, then those that are hashed into `BUCKETS` rows.
 COLUMNS = ("token", "word", "shape", "lexicon", "part", "odds")
 BUCKETS = 8192
@@ -55,11 +58,17 @@ def _case(token: str) -> str:
     return f"{case} {len(token) == 1}"
 
 
+def _table(packed: Iterable[bytes]) -> np.ndarray:
+    """Joining bytes is several times as fast as making an array of tuples."""
+    return np.frombuffer(bytearray().join(packed), np.int32).reshape(-1, len(COLUMNS))
+
+
 class Featurizer:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         """Its entries are tokens, `##` and the end of a Latin word, and Chinese words."""
         self._rows = {entry: row for row, entry in enumerate(vocabulary, BUCKETS)}
-        self._token = lru_cache(REMEMBERED)(self._describe)
+        self._token = lru_cache(REMEMBERED)(self._packed)
+        self._word = lru_cache(REMEMBERED)(self._of_word)
         self._hashed = lru_cache(None)(self._hash)
 
     @staticmethod
@@ -93,36 +102,37 @@ class Featurizer:
         listed = self._hashed("character", surname, given, token in model.foreign)
         return self._rows.get(token, self._rows[UNKNOWN]), 0, shape, listed, 0, 0
 
-    def _add_words(self, text: str, rows: np.ndarray, starts: np.ndarray) -> None:
-        """Tell each Chinese character its word, its place there, and any name that it may be in."""
-        extra = [(0, 0, 0)] * len(text)
-        tagged = rjieba.tag(text)
-        places = accumulate((len(word) for word, _ in tagged), initial=0)
-        for at, (word, part) in zip(places, tagged, strict=False):
-            if is_han(word):
-                row = self._rows.get(word, 0) if len(word) > 1 else 0
-                parts = self._parts(part, len(word), word in lexicon().places)
-                extra[at : at + len(word)] = [(row, each, 0) for each in parts]
-        for odds, start, end in candidates(text, ODDS[0]):
-            for at in range(start, end):
-                mark = self._hashed("odds", bisect(ODDS, odds), at == start, at == end - 1)
-                extra[at] = (*extra[at][:2], mark)
-        rows[1:, [1, 4, 5]] += np.array(extra, np.int32)[starts]
+    def _packed(self, speaker: str, spaced: str) -> bytes:
+        """The rows of a token, given with the spaces before it."""
+        token = spaced.lstrip()
+        return array("i", self._describe(token, token != spaced, speaker)).tobytes()
 
-    @staticmethod
-    @lru_cache(4096)
-    def _parts(part: str, size: int, is_place: bool) -> list[int]:
+    def _of_word(self, word: str, part: str) -> bytes:
+        """For each character, the rows of its word and of its place there."""
+        if not is_han(word):
+            return bytes(4 * len(COLUMNS) * len(word))
+        size, is_place = len(word), word in lexicon().places
+        row = self._rows.get(word, 0) if size > 1 else 0
         sides = ((at == 0, at == size - 1) for at in range(size))
-        return [Featurizer._hash("part", part, min(size, 3), is_place, *each) for each in sides]
+        parts = (self._hashed("part", part, min(size, 3), is_place, *each) for each in sides)
+        return array("i", [cell for each in parts for cell in (0, row, 0, 0, each, 0)]).tobytes()
+
+    def _of_characters(self, text: str) -> np.ndarray:
+        """Tell each Chinese character its word, its place there, and any name that it may be in."""
+        rows = _table(starmap(self._word, rjieba.tag(text)))
+        for odds, start, end in candidates(text, ODDS[0]):
+            step = bisect(ODDS, odds)
+            for at in range(start, end):
+                rows[at, -1] = self._hashed("odds", step, at == start, at == end - 1)
+        return rows
 
     def read(self, text: str, speaker: str) -> Tokens:
-        rows, spans, cursor = [(0, 0, self._hashed("turn", speaker), 0, 0, 0)], [(0, 0)], 0
-        for match in TOKEN.finditer(text):
-            start, end = span = match.span()
-            rows.append(self._token(match[0], start > cursor, speaker))  # type: ignore[arg-type]
-            spans.append(span)
-            cursor = end
-        tokens = Tokens(np.array(rows, np.int32), np.array(spans, np.int32))
-        if not text.isascii() and len(rows) > 1:
-            self._add_words(text, tokens.rows, tokens.spans[1:, 0])
-        return tokens
+        spaced = _SPACED_TOKEN.findall(text.rstrip())
+        opening = array("i", (0, 0, self._hashed("turn", speaker), 0, 0, 0)).tobytes()
+        rows = _table([opening, *map(self._token, repeat(speaker), spaced)])
+        spans = np.zeros((len(rows), 2), np.int32)
+        spans[1:, 1] = ends = list(accumulate(map(len, spaced)))
+        spans[1:, 0] = list(map(sub, ends, map(len, map(str.lstrip, spaced))))
+        if spaced and not text.isascii():
+            rows[1:] += self._of_characters(text)[spans[1:, 0]]
+        return Tokens(rows, spans)
