@@ -52,3 +52,23 @@ def test_an_unforeseen_error_does_not_quote_the_source():
     with pytest.raises(api.TurnmillError) as caught, withholding():
         int("电话13822614759")
     assert "ValueError" in str(caught.value) and "138" not in str(caught.value)
+
+
+def test_several_workers_give_what_one_does(monkeypatch):
+    monkeypatch.setattr("turnmill.runner.batches.ALONE", 0)
+    monkeypatch.setattr("turnmill.runner.batches.BATCH_DIALOGUES", 3)
+    said = ["我的电话是138001380{:02}", "我想查{}月的话费", "嗯 {}", "{}" + "长" * 100_000]
+    calls = [
+        api.Dialogue(str(n), (api.Turn("user", said[n % 4].format(n)), api.Turn("system", "好的")))
+        for n in range(20)
+    ]
+
+    def run(workers):
+        dropped = []
+        options = {"key": b"k" * 32, "on_reject": dropped.append, "workers": workers}
+        return list(api.apply("anonymize,prune,track", calls, **options)), dropped
+
+    kept, dropped = run(2)
+    assert (kept, dropped) == run(1)
+    assert len(kept) == 15
+    assert "13800138012" not in str(kept)

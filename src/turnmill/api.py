@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,9 @@ from turnmill.errors import TurnmillError
 from turnmill.formats.chunks import SKIPPED_FILE
 from turnmill.formats.read import nothing_kept, read_with_removals
 from turnmill.formats.settings import Source
+from turnmill.privacy.settings import AnonymizeSettings
+from turnmill.runner.batches import in_batches
+from turnmill.runner.cores import cores
 from turnmill.section import read_yaml, validate
 from turnmill.settings import Params
 
@@ -50,6 +54,7 @@ def apply(
     key: bytes | None = None,
     params: str | Path | Mapping[str, Any] | None = None,
     on_reject: OnReject | None = None,
+    workers: int = 1,
 ) -> Iterator[Dialogue]:
     """Run steps, such as "anonymize,prune", on a source, and yield the kept dialogues in order.
 
@@ -57,6 +62,7 @@ def apply(
     With no `key`, surrogates differ from run to run.
     `on_reject` hears of each dialogue that is dropped, with the reason; by default that is a line
     on standard error.
+    `workers` is how many processes may share a long source, or 0 for one on each core.
     """
     names = [
         each.strip().lower() for each in (steps.split(",") if isinstance(steps, str) else steps)
@@ -69,7 +75,8 @@ def apply(
     root = Path(str(params)).parent if in_file else Path()
     pack = load_pack(domain) if domain else None
     key = key or secrets.token_bytes(32)
-    chain = [_step(name, settings, root, pack, model, key) for name in names if name != "read"]
+    shared = settings, root, pack, model, key, workers or settings.run.workers or cores()
+    chain = [_step(name, *shared) for name in names if name != "read"]
 
     report = on_reject or _say_rejection
     if isinstance(source, str | Path):
@@ -125,10 +132,18 @@ def _kept(outcomes: Iterable[Outcome], report: OnReject) -> Iterator[Dialogue]:
             report(outcome)
 
 
-def _in_batches(work: Callable[[list[Dialogue]], Iterable[Outcome]]) -> Step:
-    return lambda dialogues: (
-        each for batch in batched(dialogues, BATCH_DIALOGUES) for each in work(batch)
-    )
+def _anonymize(
+    settings: AnonymizeSettings, key: bytes, pack: Pack | None, batch: list[Dialogue]
+) -> list[Outcome]:
+    from turnmill.privacy.anonymizer import anonymizer
+
+    return anonymizer(settings, key, pack).anonymize(batch)
+
+
+def _track(knowledge: tuple[str, ...], batch: list[Dialogue]) -> list[Outcome]:
+    from turnmill.subslot.tracker import track
+
+    return [Outcome(track(each, knowledge)) for each in batch]
 
 
 def _step(
@@ -138,6 +153,7 @@ def _step(
     pack: Pack | None,
     model: str | Path | None,
     key: bytes,
+    workers: int,
 ) -> Step:
     if name in ("anonymize", "steps"):
         from turnmill.privacy.anonymizer import anonymizer
@@ -146,7 +162,7 @@ def _step(
 
         private = anonymizer(preflight(params.anonymize, root), key, pack)
         if name == "anonymize":
-            return _in_batches(private.anonymize)
+            return partial(in_batches, partial(_anonymize, private.settings, key, pack), workers)
         if not params.steps:
             raise TurnmillError("`steps` needs --params FILE, with your functions under `steps`.")
         own = read_steps(params.steps, root)
@@ -158,7 +174,7 @@ def _step(
     if name == "prune":
         from turnmill.cleaning.prune.removal import prune
 
-        return _in_batches(lambda batch: prune(batch, params.prune))
+        return partial(in_batches, partial(prune, settings=params.prune), workers)
     if name == "topics":
         from turnmill.annotator.dialogue.topics import label_topics
 
@@ -166,11 +182,9 @@ def _step(
         encoder = str(root / chosen) if chosen and (root / chosen).is_dir() else chosen
         return lambda dialogues: map(Outcome, label_topics(dialogues, encoder, device))
 
-    from turnmill.subslot.tracker import track
-
     knowledge = tuple(str(root / each) for each in params.simulate.subslot.knowledge)
     if name == "track":
-        return lambda dialogues: (Outcome(track(each, knowledge)) for each in dialogues)
+        return partial(in_batches, partial(_track, knowledge), workers)
 
     from turnmill.runner.annotation import annotate_all
 

@@ -43,7 +43,9 @@ def apply(
         raise TurnmillError("--system, --ids and --agent-first need `--to messages`.")
     secret = read_key(key) if key else None
     with withholding():
-        dialogues = api.apply(steps, file, domain=domain, model=model, key=secret, params=params)
+        dialogues = api.apply(
+            steps, file, domain=domain, model=model, key=secret, params=params, workers=0
+        )
         if to:
             from turnmill.formats.writers.export import ChatOptions, format_name, lines
 
