@@ -62,7 +62,7 @@ stages:
     - metrics/prune.json:
         cache: false
   standardize:
-    desc: Run your own steps, and have a model rewrite system turns that lack guidance
+    desc: Run your own steps, and have a model label a sample and rewrite system turns
     cmd: turnmill run standardize
     deps:
     - data/prune
@@ -71,6 +71,7 @@ stages:
     - prompts
     params:
     - steps
+    - label
     - standardize
     - llm
     - anonymize
@@ -78,6 +79,8 @@ stages:
       - standardize
     outs:
     - data/standardize
+    - data/labels:
+        persist: true
     metrics:
     - metrics/standardize.json:
         cache: false

@@ -86,11 +86,16 @@ llm:
   # Further fields for each request, such as `enable_thinking: false`.
   extra_body: {}
 
+label:
+  # Dialogues of the train split for the model at `llm` to label. The annotator learns from them,
+  # and their labels are kept as data is added.
+  dialogues: 0
+  # The layers to label; empty for all that domain.yaml declares.
+  layers: []
+
 standardize:
   # Have the model rewrite system turns that give no guidance. This changes real data.
   rewrite: false
-  # Unlabelled dialogues of the train split for the model to label, to start a new domain.
-  seed_labels: 0
 
 simulate:
   # Dialogues for the corpus from the domain pack's script. 0 switches off `subslot`'s too.

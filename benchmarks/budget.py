@@ -29,7 +29,7 @@ from turnmill.llm.settings import LlmSettings
 from turnmill.llm.spending import total
 
 INPUT_PRICE, OUTPUT_PRICE = 200, 800
-TIMEOUT, MOST_STARTS, REQUESTS = 0.25, 8, 400
+TIMEOUT, MOST_STARTS, REQUESTS = 0.25, 20, 400
 EVENTS = {"whole": 68, "cut": 10, "late": 4, "500": 10, "aborted": 4, "killed": 4}
 
 
@@ -46,13 +46,13 @@ class Biller:
     """Every other seed's reasoning is outside `max_tokens`, and can be as long again."""
 
     def __init__(self, seed: int) -> None:
-        self._rng, self._lock, self._is_capped = Random(seed), threading.Lock(), seed % 2
+        self._rng, self.lock, self._is_capped = Random(seed), threading.Lock(), seed % 2
         self.bills: list[float] = []
         self.events: Counter[str] = Counter()
         self.process: Any = None
 
     def __call__(self, body: dict[str, Any]) -> Response:
-        with self._lock:
+        with self.lock:
             rng, limit = self._rng, body["max_tokens"]
             read, written = len(prompt(body).encode()) // rng.choice((1, 3)), rng.randint(1, limit)
             reasoning = rng.randint(0, limit - written if self._is_capped else limit)
@@ -84,9 +84,9 @@ def trial(seed: int) -> Result:
     """Restart the client, at times with its caches cleared, until it sends nothing."""
     rng, biller = Random(f"settings {seed}"), Biller(seed)
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["benchmarks.budget"])
+    processes.set_forkserver_preload(["turnmill.llm.session", "turnmill.llm.client"])
     with Server(biller) as server, tempfile.TemporaryDirectory() as folder:
-        root, budget = Path(folder), rng.uniform(10, 30)
+        root, budget = Path(folder), rng.uniform(10, 60)
         settings = LlmSettings(
             **server.settings,
             input_price=INPUT_PRICE,
@@ -99,7 +99,8 @@ def trial(seed: int) -> Result:
         for _ in range(MOST_STARTS):
             sent = len(biller.bills)
             biller.process = processes.Process(target=spend, args=(settings, root))
-            biller.process.start()
+            with biller.lock:
+                biller.process.start()
             biller.process.join()
             if biller.process.exitcode > 0:
                 raise RuntimeError("The client crashed.")

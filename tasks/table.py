@@ -35,12 +35,13 @@ STAGES = (
     Stage("prune", "Remove redundant turns", after=("clean",), params=("prune",), edits=True),
     Stage(
         "standardize",
-        "Run your own steps, and have a model rewrite system turns that lack guidance",
+        "Run your own steps, and have a model label a sample and rewrite system turns",
         after=("prune",),
-        params=("steps", "standardize", "llm", "anonymize"),
+        params=("steps", "label", "standardize", "llm", "anonymize"),
         files=(KEY, DOMAIN, "prompts"),
         optional_files=(MARKED,),
         extra_files=("step_files", *PRIVACY_FILES),
+        outputs=("data/labels",),
         edits=True,
     ),
     Stage(

@@ -100,7 +100,7 @@ def test_it_shares_its_stage_with_the_model(tmp_path):
     (tmp_path / "mine.py").write_text(HEAD + "return d.id == 'a'")
     with Server() as server:
         params = {"steps": ["mine.py:step"], "llm": server.settings}
-        workspace = make_workspace(tmp_path, params | {"standardize": {"seed_labels": 2}})
+        workspace = make_workspace(tmp_path, params | {"label": {"dialogues": 2}})
         plant(workspace, "prune", [talk("您好", "退票", id=id, split="train") for id in "ab"])
         counts = run_stage(workspace, "standardize").counts
     assert (counts.received, counts.kept, counts.reasons["rejected"]) == (2, 1, {"step": 1})

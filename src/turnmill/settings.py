@@ -14,6 +14,7 @@ from turnmill.review.settings import ReviewSettings
 from turnmill.runner.settings import RunSettings
 from turnmill.section import Section
 from turnmill.simulation.settings import SimulateSettings
+from turnmill.synthesis.labelling.settings import LabelSettings
 from turnmill.synthesis.settings import GenerateSettings, ScreenSettings, StandardizeSettings
 
 
@@ -26,6 +27,7 @@ class Params(Section):
     steps: tuple[str, ...] = ()
     """Functions of your own that keep, edit or reject each dialogue, as `steps.py:name`."""
     llm: LlmSettings = LlmSettings()
+    label: LabelSettings = LabelSettings()
     standardize: StandardizeSettings = StandardizeSettings()
     simulate: SimulateSettings = SimulateSettings()
     generate: GenerateSettings = GenerateSettings()

@@ -108,22 +108,15 @@ def rewrite(body, form):
 
 
 def label(body):
-    """Calls whatever follows 去 or "to " a value of the first slot."""
-    slot = re.search(r"^Slots: (\w+)", prompt(body), re.M)[1]
-    labels = [
-        {
-            "turn": each["turn"],
-            "stage": names(body, "Stages")[0],
-            "anomaly": "",
-            "slots": [
-                {"slot": slot, "value": "".join(found)}
-                for found in re.findall(r"去(..)|to ([A-Z]\w+)", each["text"])
-            ],
-        }
-        for each in rows(body, "dialogue")
-        if each["speaker"] == "user"
-    ]
-    return {"labels": labels}
+    """Gives each turn the first stage, and calls what follows 去 or "to " a departure."""
+    stage = re.search(r"^- stage:.*?Names:\W*(\w+)", prompt(body), re.M | re.S)
+    turns = []
+    for number, text in re.findall(r'^(\d+) \w+ (".*")$', prompt(body), re.M):
+        places = ["".join(each) for each in re.findall(r"去(..)|to ([A-Z]\w+)", text)]
+        labels = [f"stage:{stage[1]}"] if stage else []
+        labels += [f"slot:departure={each}" for each in places]
+        turns.append({"turn": int(number), "labels": "; ".join(labels)})
+    return {"turns": turns, "dialogue": ""}
 
 
 def sensible(body):

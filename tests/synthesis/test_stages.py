@@ -294,15 +294,6 @@ def test_standardize_keeps_the_facts_and_the_original(build, server, text, is_ta
     )
 
 
-def test_seed_labels_are_marked_and_go_to_unlabelled_train_dialogues(build, server, pack):
-    real = [talk(*BARE, id=split, split=split) for split in ("train", "test")] + calls(pack, 1)
-    train, *others = kept(build(real, standardize={"seed_labels": 5}))
-    assert others == real[1:]
-    assert {each.origin for turn in train.turns for each in turn.labels} == {"llm"}
-    assert layer(train.turns[1], "slot") == [Label("slot", "llm", "departure", "青岛", 3, 5)]
-    assert [each.value for each in layer(train.turns[3], "state")] == ["青岛"]
-
-
 @pytest.mark.parametrize("loses_values", [False, True])
 def test_a_paraphrase_is_kept_only_if_the_values_survive(server, tmp_path, loses_values):
     server.script = lambda body: rewrite(body, lambda _: "随便吧。") if loses_values else None

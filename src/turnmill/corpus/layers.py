@@ -54,8 +54,6 @@ class Layer(Section):
     """The annotator learns it."""
     learnt_from: str = ""
     """The layer whose labels teach it, where a source has none of its own."""
-    prompted: bool = False
-    """An endpoint labels it, in dialogues that have no such layer."""
     editable: bool = True
     """The review page shows and edits it. To accept a dialogue is to vouch for it."""
     column: bool = True
@@ -77,7 +75,7 @@ class Layer(Section):
 LAYERS: Mapping[str, Layer] = {
     "stage": Layer(
         description="The phase of the dialogue, on both turns of an exchange",
-        describes="manner", running=True, prompted=True,
+        describes="manner", running=True,
     ),
     "question": Layer(
         description="The part of the turn that asks",
@@ -114,17 +112,17 @@ LAYERS: Mapping[str, Layer] = {
     ),
     "anomaly": Layer(
         description="How the reply departs from the task",
-        speaker="user", prompted=True,
+        speaker="user",
     ),
     "slot": Layer(
         description="A mention of a slot's value",
         many=True, form="span",
-        learnt_from="state", prompted=True, column=False,
+        learnt_from="state", column=False,
     ),
     "state": Layer(
         description="A slot's value after the turn",
         speaker="user", many=True, form="value", describes="state", running=True,
-        slot_values=True, prompted=True,
+        slot_values=True,
     ),
     "wish": Layer(
         description="A subjective expression about a slot",

@@ -47,7 +47,7 @@ class Client:
         self.usage = FREE
         """What the replies so far cost, whether in this run or when they were cached."""
         self._faults: dict[str, Reply] = {}
-        self._usable = 0
+        self._usable = self._kept = 0
         self.budget = Budget(settings, root, title)
         self._stack = ExitStack()
         self._store = Store(root)
@@ -70,7 +70,7 @@ class Client:
         """One reply for each request, in order. Raises only if the endpoint itself is at fault."""
         keys = [self._key(each) for each in requests]
         replies, missing = self._look_up(dict(zip(keys, requests, strict=True)))
-        faults: Counter[str] = Counter()
+        faults, self._kept = Counter({"": self._kept}), 0
 
         def note(key: str, reply: Reply) -> None:
             replies[key] = reply
@@ -99,6 +99,12 @@ class Client:
             self.fail(f"{self._title} cannot go on")
         self.usage = sum((reply.usage for reply in replies.values()), self.usage)
         return [replies[key] for key in keys]
+
+    def count_kept(self, usages: Sequence[Usage]) -> None:
+        """Count, with the next requests, good replies that the caller has kept for itself."""
+        self.usage = sum(usages, self.usage)
+        self._usable += len(usages)
+        self._kept = len(usages)
 
     @property
     def is_failing(self) -> bool:

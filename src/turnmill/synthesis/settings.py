@@ -1,6 +1,8 @@
 """The `standardize`, `generate` and `screen` sections of `params.yaml`."""
 
-from pydantic import Field
+from typing import Any
+
+from pydantic import Field, model_validator
 
 from turnmill.corpus.records import Kind
 from turnmill.section import Section
@@ -9,8 +11,19 @@ from turnmill.section import Section
 class StandardizeSettings(Section):
     rewrite: bool = False
     """Have the model rewrite system turns that give no guidance. This changes real data."""
-    seed_labels: int = Field(default=0, ge=0)
-    """Unlabelled dialogues of the train split for the model to label, to start a new domain."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _moved(cls, data: Any) -> Any:
+        """Every `params.yaml` that release 0.1.0 wrote has `seed_labels`."""
+        if not isinstance(data, dict):
+            return data
+        if count := data.get("seed_labels"):
+            raise ValueError(
+                f"seed_labels has moved. Delete it, and add `label: {{dialogues: {count}}}`. The "
+                "sample is then labelled once more, in every layer that domain.yaml declares"
+            )
+        return {key: value for key, value in data.items() if key != "seed_labels"}
 
 
 class GenerateSettings(Section):
