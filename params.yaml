@@ -216,6 +216,15 @@ gate:
   # The version, such as c-1f0a2b3c4d5e, of a corpus that is meant to differ from the last.
   accept_drift: null
 
+# The privacy audit, and the sample that a person reads.
+audit:
+  # How many dialogues, drawn at random, wait to be read. 300 with no leak show under 1%.
+  sample: 300
+  # Raise it to draw a new sample, after you have mended what the last one showed.
+  draw: 1
+  # A token-classification model, by name or folder, that gives a second opinion on names.
+  detector: null
+
 publish:
   # The corpus's name in the data card; empty to name it after the domain.
   name: null

@@ -5,6 +5,7 @@ import re
 from pydantic import field_validator
 
 from turnmill.annotator.settings import AnnotateSettings, TopicSettings, TrainSettings
+from turnmill.audit.settings import AuditSettings
 from turnmill.cleaning.settings import CleanSettings, PruneSettings
 from turnmill.formats.settings import Source
 from turnmill.llm.settings import LlmSettings
@@ -37,6 +38,8 @@ class Params(Section):
     topics: TopicSettings = TopicSettings()
     gate: GateSettings = GateSettings()
     """The checks of the validate stage."""
+    audit: AuditSettings = AuditSettings()
+    """The privacy audit, and the sample that a person reads."""
     publish: PublishSettings = PublishSettings()
     review: ReviewSettings = ReviewSettings()
     run: RunSettings = RunSettings()

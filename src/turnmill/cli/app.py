@@ -11,6 +11,7 @@ import typer
 from turnmill import __version__
 from turnmill.cli import (
     apply,
+    audit,
     baseline,
     diff,
     export,
@@ -44,6 +45,7 @@ app.command()(train.train)
 app.command()(score.score)
 app.command()(review.review)
 app.command()(report.report)
+app.command()(audit.audit)
 app.command()(trace.trace)
 app.command()(diff.diff)
 app.command()(roleplay.roleplay)

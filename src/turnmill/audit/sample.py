@@ -1,0 +1,138 @@
+"""The random sample, what people found when they read it, and the bound that follows.
+
+A reading is a small file in `reviews/sample`, with no text. Files are only ever added.
+"""
+
+import hmac
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from heapq import nsmallest
+from itertools import takewhile
+from math import ceil
+from pathlib import Path
+from urllib.parse import quote
+
+import msgspec
+
+from turnmill.audit.calls import finished, source_ids, with_ids
+from turnmill.audit.shares import percent, upper_bound
+from turnmill.corpus.records import Dialogue
+from turnmill.corpus.sampling import stable_hash
+from turnmill.errors import TurnmillError
+from turnmill.storage import decode_versioned, encode_json, replace_file
+from turnmill.workspace import Workspace
+
+SAMPLE = "reviews/sample"
+FORMAT = 1
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    id: str
+    text: str
+    """A keyed digest of the turns that were read."""
+    leaked: bool | None
+    """None takes back what was said of this text."""
+    draw: int
+    reviewer: str
+    time: str
+    format: int = FORMAT
+
+
+class Bound(msgspec.Struct, frozen=True):
+    dialogues: int
+    """Those that the sample is drawn from."""
+    drawn: int
+    read: int
+    """From the start of the sample up to the first that is unread. Only these are random."""
+    leaked: int
+    waiting: int
+    """Read, but behind one that is not."""
+    at_most: float | None
+    """The share of dialogues that leak, with 95% confidence. It is exact if all were read."""
+
+
+def _digest(dialogue: Dialogue, key: bytes) -> str:
+    texts = ascii(("sample", *(turn.text for turn in dialogue.turns)))
+    return hmac.digest(key, texts.encode(), "sha256").hex()[:32]
+
+
+def _read(path: Path) -> Verdict:
+    name = f"{SAMPLE}/{path.name}"
+    try:
+        return decode_versioned(path.read_bytes(), Verdict, FORMAT, name)
+    except msgspec.DecodeError as error:
+        raise TurnmillError(f"{name} is damaged ({error}): restore it from git.") from None
+
+
+def record(
+    workspace: Workspace, dialogue: Dialogue, leaked: bool | None, reviewer: str = ""
+) -> None:
+    """A person read this text, and found personal data in it or none. None takes that back."""
+    folder, time = workspace.root / SAMPLE, datetime.now(UTC).isoformat(timespec="microseconds")
+    text, draw = _digest(dialogue, workspace.key), workspace.params.audit.draw
+    folder.mkdir(parents=True, exist_ok=True)
+    name = f"{quote(dialogue.id, safe='')}.{''.join(filter(str.isdigit, time))}.json"
+    replace_file(
+        folder / name, encode_json(Verdict(dialogue.id, text, leaked, draw, reviewer, time))
+    )
+
+
+def verdicts(workspace: Workspace) -> dict[str, bool]:
+    """Whether each dialogue that was read leaked.
+
+    "No leak" lapses when the text changes. A leak stands for the whole draw, even if it is mended
+    or its dialogue is rejected: the dialogues that were not drawn have others like it.
+    """
+    latest: dict[str, dict[str, Verdict]] = defaultdict(dict)
+    for each in sorted(map(_read, (workspace.root / SAMPLE).glob("*.json")), key=lambda x: x.time):
+        latest[each.id][each.text] = each
+    found, draw = {}, workspace.params.audit.draw
+    now = with_ids(finished(workspace), latest) if latest else {}
+    for id, by_text in latest.items():
+        current = by_text.get(_digest(now[id], workspace.key)) if id in now else None
+        if any(each.leaked and each.draw == draw for each in by_text.values()):
+            found[id] = True
+        elif current and current.leaked is not None:
+            found[id] = current.leaked
+    return found
+
+
+def _in_order(workspace: Workspace, ids: Iterable[str]) -> list[str]:
+    settings = workspace.params.audit
+    return nsmallest(settings.sample, ids, key=lambda id: stable_hash("sample", settings.draw, id))
+
+
+def random_sample(workspace: Workspace) -> list[str]:
+    """Ids, in the order in which they are to be read. It changes little as the corpus grows."""
+    return _in_order(workspace, source_ids(finished(workspace)))
+
+
+def bound(workspace: Workspace) -> Bound:
+    known = verdicts(workspace)
+    ids = {*source_ids(finished(workspace))}
+    gone = {id for id, leaked in known.items() if leaked and id not in ids}
+    gone -= with_ids(finished(workspace), gone).keys()
+    sample = _in_order(workspace, ids | gone)
+    read = [known[id] for id in takewhile(known.__contains__, sample)]
+    size, leaked = len(ids | gone), sum(read)
+    at_most = None
+    if read:
+        at_most = round(leaked / size, 6) if len(read) == size else upper_bound(leaked, len(read))
+    waiting = sum(id in known for id in sample) - len(read)
+    return Bound(size, len(sample), len(read), leaked, waiting, at_most)
+
+
+def sample_sentence(found: Bound) -> str:
+    """What the terminal, the report and the data card all say."""
+    if found.at_most is None:
+        return "Nobody has read a random sample, so the share of dialogues that leak is not known."
+    leaks = f"found personal data in {f'{found.leaked:,}' if found.leaked else 'none'}"
+    if found.read == found.dialogues:
+        return f"A person read all {found.read:,} dialogues from the sources, and {leaks}."
+    # A bound is rounded up.
+    most = percent(ceil(found.at_most * 1000) / 1000)
+    return (
+        f"A person read {found.read:,} of the {found.dialogues:,} dialogues from the sources, "
+        f"drawn at random, and {leaks}. With 95% confidence, at most {most} of them leak."
+    )

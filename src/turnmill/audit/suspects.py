@@ -1,0 +1,152 @@
+"""A second, more suspicious reading of dialogues that are anonymized already.
+
+What the anonymizer missed is still in them, so this needs no source. It uses every finder, whatever
+the settings leave out, and looks below the threshold. Surrogates are read like any other text, so
+that a value is seen whole whether all, some or none of it was replaced.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from turnmill.audit.remains import Place, is_missed, is_telling, outside, said, surrogate_places
+from turnmill.batching import batched
+from turnmill.corpus.records import Dialogue, Turn
+from turnmill.domains.pack import Pack
+from turnmill.language.text import tokens
+from turnmill.privacy.anonymizer import BATCH, Anonymizer
+from turnmill.privacy.find import name_model
+from turnmill.privacy.find.tagged import in_turn, is_public, with_scores
+from turnmill.privacy.findings import MASK, Finding, Talk
+from turnmill.privacy.policy import Policy, requested
+from turnmill.privacy.reading import Reading, read
+from turnmill.privacy.settings import AnonymizeSettings
+from turnmill.privacy.wording import WORD, listed, lower
+
+Reason = Literal["found_again", "second_detector", "near_threshold", "unanswered", "skipped"]
+
+# The tagger's scores from which a stretch is listed. Values are cut more truly at the higher.
+LEAST = (0.3, 0.05)
+# How likely a finding is to be personal where the tagger does not rate it higher.
+CERTAIN, BY_RULE, BY_DETECTOR, UNANSWERED = 1.0, 0.25, 0.1, 0.01
+# A longer reply to an identifying question is about something else.
+LONGEST_ANSWER = 30
+
+_ASIDE = listed("asides")
+
+
+class Suspect(Struct, frozen=True):
+    """A stretch of a turn, in code points, that may be personal and was not replaced."""
+
+    turn: int
+    start: int
+    end: int
+    kind: str
+    reason: Reason
+    chance: float
+
+
+class Sighting(NamedTuple):
+    """A value. Each word of a name is one, since each can be missed alone."""
+
+    kind: str
+    chance: float
+    missed: bool
+
+
+class Search(NamedTuple):
+    suspects: list[Suspect]
+    sightings: list[Sighting]
+
+
+def bare(dialogue: Dialogue) -> Dialogue:
+    """With nothing to show which values are surrogates."""
+    return Dialogue("", tuple(Turn(each.speaker, each.text) for each in dialogue.turns))
+
+
+def _unanswered(talk: Talk) -> Iterator[Finding]:
+    """Replies to identifying questions that are no refusal, or that have digits all the same."""
+    for turn in range(1, len(talk.speakers)):
+        text, speakers = talk.texts[turn], tuple(talk.speakers[turn - 1 : turn + 1])
+        if speakers == ("system", "user") and (kind := requested(talk.texts[turn - 1])):
+            is_answer = re.search(r"\d", text) or not _ASIDE.search(lower(text))
+            if is_answer and MASK not in text and 0 < len(tokens(text)) <= LONGEST_ANSWER:
+                yield Finding(turn, 0, len(text), kind, "policy")
+
+
+def _words(talk: Talk, finding: Finding) -> list[tuple[int, int]]:
+    is_name = finding.kind == "name" and not finding.spelled
+    found = WORD.finditer(talk.texts[finding.turn], finding.start, finding.end) if is_name else ()
+    return [each.span() for each in found if is_telling(each[0])] or [(finding.start, finding.end)]
+
+
+class Searcher:
+    def __init__(
+        self, settings: AnonymizeSettings, key: bytes, pack: Pack | None, detector: str = ""
+    ) -> None:
+        strict = {"statistical_names": True, "name_model": None, "skip": (), "skip_agent": ()}
+        self._strict = Anonymizer(settings.model_copy(update=strict), key, pack)
+        self._settings, self._policy, self._detector = settings, Policy(settings, pack), detector
+
+    def search(self, dialogues: Sequence[Dialogue]) -> Iterator[Search]:
+        for batch in batched(dialogues, BATCH):
+            readings = with_scores([read(bare(each), None) for each in batch])
+            talks = [each.talk for each in readings]
+            named = name_model.find(self._detector, talks) if self._detector else None
+            for at, (dialogue, reading) in enumerate(zip(batch, readings, strict=True)):
+                yield self._searched(dialogue, reading, named[at] if named else ())
+
+    def _candidates(
+        self, reading: Reading, named: Sequence[Finding]
+    ) -> Iterator[tuple[Finding, Reason, float]]:
+        """The surest reasons first, each with the least chance that it gives."""
+        talk = reading.talk
+        floors = {"listed": CERTAIN, "certain": CERTAIN, "tagger": 0.0}
+        for each in self._strict.findings(reading):
+            yield each, "found_again", floors.get(each.finder, BY_RULE)
+        for each in self._policy.not_allowed(talk, named):
+            yield each, "second_detector", BY_DETECTOR
+        for least in LEAST:
+            near = [each for turn in talk.scores or () for each in in_turn(talk, turn, least)]
+            for each in self._policy.not_allowed(talk, near):
+                if not is_public(talk.texts[each.turn], each):
+                    yield each, "near_threshold", 0.0
+        for each in self._policy.not_allowed(talk, list(_unanswered(talk))):
+            yield each, "unanswered", UNANSWERED
+
+    def _is_skipped(self, talk: Talk, each: Finding) -> bool:
+        is_agents = talk.speakers[each.turn] == "system" and each.kind in self._settings.skip_agent
+        return is_agents or each.kind in self._settings.skip
+
+    def _searched(self, dialogue: Dialogue, reading: Reading, named: Sequence[Finding]) -> Search:
+        talk, result = reading.talk, Search([], [])
+        replaced, taken = defaultdict(list), defaultdict(set)
+        for place, kind in surrogate_places(dialogue):
+            replaced[place.turn].append(place)
+            if self._settings.style == "placeholder":
+                result.sightings.append(Sighting(kind, CERTAIN, missed=False))
+        for each, reason, floor in self._candidates(reading, named):
+            turn, view = each.turn, reading.views[each.turn]
+            span = range(each.start, each.end)
+            if not taken[turn].isdisjoint(span) or (reason == "unanswered" and replaced[turn]):
+                continue
+            taken[turn].update(span)
+            lefts, chances = list[Place](), []
+            for word in _words(talk, each):
+                whole = Place(turn, *view.place(*word))
+                left = outside(whole, replaced[turn])
+                # The best of several tokens' scores overstates the chance of the whole.
+                chance = min(CERTAIN, max(floor, talk.evidence(turn, *word) ** 2))
+                missed = is_missed(said(dialogue, [whole]), said(dialogue, left), each.kind)
+                result.sightings.append(Sighting(each.kind, chance, missed))
+                if is_telling(said(dialogue, left)):
+                    lefts += left
+                    chances.append(chance)
+            if lefts:
+                why = "skipped" if self._is_skipped(talk, each) else reason
+                ends = lefts[0].start, lefts[-1].end
+                result.suspects.append(Suspect(turn, *ends, each.kind, why, round(max(chances), 3)))
+        return result
