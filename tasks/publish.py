@@ -2,13 +2,11 @@
 
 import shutil
 
-import msgspec
-
 from turnmill.corpus.kept_columns import column_types
 from turnmill.corpus.shards import Counts
 from turnmill.quality.checks import read_results, require_pass
 from turnmill.quality.gate.drift import PROFILE_FILE
-from turnmill.quality.statistics import SUMMARY_FILE, Summary
+from turnmill.quality.summary import read_summary
 from turnmill.release.card import croissant, data_card
 from turnmill.release.files import prepare, write_release
 from turnmill.runner.job import Job
@@ -25,8 +23,7 @@ def run(job: Job) -> None:
     job.counts.add(Counts(sum(shard.rows for shard in shards), sum(sizes.values())))
     job.metrics = {"version": results.version, **sizes}
 
-    summary = msgspec.json.decode((checked / SUMMARY_FILE).read_bytes(), type=Summary)
-    about = job.params.publish, job.pack, summary, results
+    about = job.params.publish, job.pack, read_summary(checked), results
     (release / "README.md").write_text(data_card(*about, columns), "utf-8")
     (release / "croissant.json").write_text(croissant(*about, release), "utf-8")
     shutil.copyfile(checked / PROFILE_FILE, release / PROFILE_FILE)

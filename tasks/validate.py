@@ -2,12 +2,14 @@
 versions the results; `publish` then refuses."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from turnmill.console import say
 from turnmill.corpus.shards import Counts, Manifest, Shard
 from turnmill.privacy.anonymizer import anonymizer_of
+from turnmill.quality.breakdowns import content
 from turnmill.quality.checks import RESULTS_FILE, Check, Results, notices, suites_digest
 from turnmill.quality.gate.distributions import Comparison, against_real
 from turnmill.quality.gate.drift import PROFILE_FILE, ReleaseSnapshot, drift, follow, read_snapshot
@@ -30,7 +32,9 @@ from turnmill.quality.manifests import annotator_version, training, upstream
 from turnmill.quality.report.charts import charts, write_plots
 from turnmill.quality.report.datadocs import write_data_docs
 from turnmill.quality.report.page import render_report
-from turnmill.quality.statistics import SUMMARY_FILE, key_figures, summarize
+from turnmill.quality.statistics import key_figures, summarize
+from turnmill.quality.summary import SUMMARY_FILE, Content
+from turnmill.quality.turnover import turnover
 from turnmill.runner.job import Job, shard_of
 from turnmill.storage import write_json
 from turnmill.tasks.table import EDITING
@@ -47,7 +51,14 @@ def run(job: Job) -> None:
         corpus = _survey(job, shards)
 
     version, released = corpus_version(shards), read_snapshot(workspace.folder("release"), job.pack)
-    new = ReleaseSnapshot(version, annotator_version(workspace), corpus.survey.profile)
+    about = content(corpus.facts, corpus.dialogues["kind"])
+    new = ReleaseSnapshot(
+        version=version,
+        annotator=annotator_version(workspace),
+        profile=corpus.survey.profile,
+        shares=about.shares,
+        turnover=turnover(workspace.folder("release"), corpus.digests, _ledgers(job)),
+    )
     snapshot = follow(new, released, settings)
     comparisons = [*against_real(corpus.survey, settings), *drift(snapshot, settings)]
     judged = _judge(job, shards, corpus, checks, comparisons)
@@ -63,7 +74,7 @@ def run(job: Job) -> None:
     write_json(job.folder / RESULTS_FILE, results)
     write_json(job.folder / PROFILE_FILE, snapshot)
     write_failures(failure_table(judged), job.folder)
-    _report(job, corpus, snapshot, results)
+    _report(job, corpus, about, snapshot, results)
     for line in notices(results):
         say(line)
 
@@ -73,7 +84,7 @@ def _survey(job: Job, shards: Sequence[Shard]) -> SurveyedCorpus:
     common = job.pack, anonymizer_of(workspace).settings, workspace.key
     entries = job.compute(survey_shard, [(shard, *common) for shard in shards])
     reviewed = ids_with(workspace.ledgers("screen"), "reason", "accepted_by_reviewer")
-    return gather((each.folder for each in entries), reviewed)
+    return gather([each.folder for each in entries], reviewed)
 
 
 def _source_records(job: Job) -> int:
@@ -114,7 +125,15 @@ def _keep(job: Job, dropped: Dropped) -> list[Shard]:
     return kept
 
 
-def _report(job: Job, corpus: SurveyedCorpus, snapshot: ReleaseSnapshot, results: Results) -> None:
+def _ledgers(job: Job) -> list[Path]:
+    stages = (each.stage for each in upstream(job.workspace, *job.after))
+    earlier = [path for stage in stages for path in job.workspace.ledgers(stage)]
+    return [*earlier, *sorted(job.folder.glob("ledger/*"))]
+
+
+def _report(
+    job: Job, corpus: SurveyedCorpus, about: Content, snapshot: ReleaseSnapshot, results: Results
+) -> None:
     workspace, reports = job.workspace, job.output("reports")
     own = Manifest(
         stage=job.stage,
@@ -126,7 +145,7 @@ def _report(job: Job, corpus: SurveyedCorpus, snapshot: ReleaseSnapshot, results
         shards=job.written,
     )
     manifests = [*upstream(workspace, *job.after), own]
-    summary = summarize(corpus.survey, corpus.dialogues, manifests, training(workspace))
+    summary = summarize(corpus.survey, corpus.dialogues, about, manifests, training(workspace))
     drawn = charts(snapshot)
     write_json(job.folder / SUMMARY_FILE, summary)
     write_plots(job.output("data/validate/plots"), drawn, manifests)
@@ -134,12 +153,12 @@ def _report(job: Job, corpus: SurveyedCorpus, snapshot: ReleaseSnapshot, results
     page = render_report(
         workspace,
         results=results,
-        previous=snapshot.previous,
+        snapshot=snapshot,
         dialogues=corpus.dialogues,
         summary=summary,
         charts=drawn,
         manifests=manifests,
-        own_ledgers=job.folder.glob("ledger/*"),
+        ledgers=_ledgers(job),
     )
     (reports / "index.html").write_text(page, "utf-8")
     job.metrics = key_figures(results, summary)

@@ -36,7 +36,9 @@ def test_the_report_and_data_docs_fetch_nothing_and_show_markup_as_text(built):
 def test_the_report_gives_the_funnel_and_the_sources(built):
     page = (built.root / "reports/index.html").read_text("utf-8")
     assert "duplicate <b>1</b>" in page
-    assert '<td class="name">week2.jsonl</td><td>3</td><td><span>3</span></td>' in page
+    assert (
+        'week2.jsonl</td><td data-title="Records">3</td><td data-title="Rejected"><span>3<' in page
+    )
     assert "12345678" not in page
     assert str(built.root) not in page
 

@@ -11,6 +11,8 @@ from turnmill.corpus.records import FORMAT_VERSION, Dialogue, Label
 from turnmill.quality.profile import UNRELEASED
 
 INDEX_FILE = "index.feather"
+PARTS = ("text", "labels", "split", "metadata")
+"""What can change in a dialogue."""
 INDEX = pa.schema(
     {
         **dict.fromkeys(["id", "file", "kind", "split"], pa.string()),

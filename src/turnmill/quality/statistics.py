@@ -6,74 +6,27 @@ from itertools import chain
 from typing import Any, get_args
 
 import pyarrow as pa
-from msgspec import Struct
+from msgspec import convert
 from msgspec.structs import asdict
 
-from turnmill.corpus.records import SPLITS, Kind, LabelOrigin
+from turnmill.corpus.records import SPLITS, Kind
 from turnmill.corpus.shards import Manifest
 from turnmill.metrics.text import distinct, self_bleu
 from turnmill.quality.checks import Results
 from turnmill.quality.manifests import llm_use
 from turnmill.quality.profile import EXCERPT, Measures, Tally, total
+from turnmill.quality.summary import Content, Diversity, Learning, Statistics, Summary
 from turnmill.quality.survey import SampledDialogue, Survey
 
 KINDS: tuple[str, ...] = get_args(Kind)
-SUMMARY_FILE = "summary.json"
 SAMPLE_TURNS = 300
 HEADLINES = {
     "exact": "exactly right",
-    "has_anomaly": "detected",
-    "type": "type right",
+    "has_anomaly": "noticed or not, rightly",
+    "type": "of the right type",
     "f1": "F1",
-    "triple_f1": "triple F1",
+    "triple_f1": "F1 of whole facts",
 }
-
-
-class Statistics(Struct, frozen=True, kw_only=True):
-    """A figure is None where no dialogue has the labels for it."""
-
-    dialogues: int
-    turns: int
-    turns_per_dialogue: float | None
-    characters_per_turn: float | None
-    slots_per_dialogue: float | None
-    system_acts: int
-    anomaly_rate: float | None
-    recovery_rate: float | None
-    regression_rate: float | None
-    subtask_rate: float | None
-
-
-class Diversity(Struct, frozen=True):
-    kind: str
-    speaker: str
-    turns: int
-    distinct_1: float
-    distinct_2: float
-    self_bleu: float
-
-
-class Summary(Struct, frozen=True, kw_only=True):
-    """`data/validate/summary.json`: what the report and the data card say of the corpus."""
-
-    statistics: dict[str, Statistics]
-    """For `all`, and for each kind."""
-    splits: dict[str, dict[str, int]]
-    """Dialogues by split and kind."""
-    slot_values: int
-    origins: dict[str, dict[str, int]]
-    diversity: list[Diversity]
-    replacements: dict[str, int]
-    rewritten_turns: int
-    models: dict[str, str]
-    """The model that each stage used."""
-    accuracy: list[tuple[str, str, float]]
-    """The layer, measure and score of the annotator's headline figures."""
-
-    @property
-    def label_origins(self) -> list[str]:
-        used = {origin for counts in self.origins.values() for origin in counts}
-        return [origin for origin in get_args(LabelOrigin) if origin in used]
 
 
 def statistics(measures: Measures) -> Statistics:
@@ -119,12 +72,28 @@ def _accuracy(trained: dict[str, Any]) -> list[tuple[str, str, float]]:
     ]
 
 
+def _checked(survey: Survey, trained: dict[str, Any]) -> dict[str, bool]:
+    """Scores that do not say what they were measured on were measured on real dialogues."""
+    checked = trained.get("checked", trained.get("scores", {}))
+    return {
+        layer: bool(checked.get(layer))
+        for layer, coverage in sorted(survey.coverage.items())
+        if coverage.withheld or "model" in survey.origins[layer]
+    }
+
+
+def _metric(manifests: Sequence[Manifest], name: str) -> dict[str, Any]:
+    return next((each.metrics[name] for each in manifests if name in each.metrics), {})
+
+
 def summarize(
-    survey: Survey, dialogues: pa.Table, manifests: Sequence[Manifest], trained: dict[str, Any]
+    survey: Survey,
+    dialogues: pa.Table,
+    content: Content,
+    manifests: Sequence[Manifest],
+    trained: dict[str, Any],
 ) -> Summary:
-    replaced: dict[str, int] = next(
-        (x.metrics["replacements"] for x in manifests if "replacements" in x.metrics), {}
-    )
+    replaced = _metric(manifests, "replacements")
     models = {stage: use["model"] for stage, use in llm_use(manifests).items()}
     kinds = [kind for kind in KINDS if kind in survey.profile]
     groups = {"all": total(survey.profile.values())} | {k: survey.profile[k] for k in kinds}
@@ -139,6 +108,11 @@ def summarize(
         rewritten_turns=sum(each.metrics.get("rewritten_turns", 0) for each in manifests),
         models=models | ({"annotate": trained["backbone"]} if trained else {}),
         accuracy=_accuracy(trained),
+        content=content,
+        coverage=dict(sorted(survey.coverage.items())),
+        checked=_checked(survey, trained),
+        learning=convert(trained | trained["dialogues"], Learning) if trained else None,
+        told_from_real=_metric(manifests, "told_from_real"),
     )
 
 
@@ -146,6 +120,5 @@ def key_figures(results: Results, summary: Summary) -> dict[str, Any]:
     """For `dvc metrics`."""
     checks = {f"checks_{s}": len(results.having(s)) for s in ("passed", "warned", "failed")}
     figures = {k: v for k, v in asdict(summary.statistics["all"]).items() if v is not None}
-    kinds = {kind: each.dialogues for kind, each in summary.statistics.items() if kind != "all"}
     verdict = {"passed": results.passed, "version": results.version}
-    return verdict | checks | figures | {"slot_values": summary.slot_values} | kinds
+    return verdict | checks | figures | {"slot_values": summary.slot_values} | summary.kinds

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from turnmill import __version__
 from turnmill.corpus.arrow import SCHEMA
 from turnmill.corpus.kept_columns import ColumnTypes, column_names
-from turnmill.corpus.records import SYNTHETIC
 from turnmill.domains.pack import Pack
+from turnmill.quality.caveats import caveats
 from turnmill.quality.checks import Results
 from turnmill.quality.settings import PublishSettings
-from turnmill.quality.statistics import Summary
+from turnmill.quality.summary import Summary
+from turnmill.quality.wording import FILTERS, percent
 
 TEMPLATES = Path(__file__).parent / "data"
+MARKUP = re.compile(r"[&<>|\\`*\[\]~$]")
 SIZES = {"n<1K": 1e3, "1K<n<10K": 1e4, "10K<n<100K": 1e5, "100K<n<1M": 1e6, "1M<n<10M": 1e7}
 WRITERS = {
     "real": "real conversations",
@@ -42,16 +45,15 @@ def _name(settings: PublishSettings, pack: Pack) -> str:
 def _description(settings: PublishSettings, pack: Pack, summary: Summary) -> str:
     language = pack.about_language("name")
     return settings.description or (
-        f"{summary.statistics['all'].dialogues:,} customer-service dialogues with personal data "
+        f"{summary.size:,} customer-service dialogues with personal data "
         f"replaced, built with the {pack.name} domain pack ({language})."
     )
 
 
 def _writing(summary: Summary) -> str:
-    counts = {k: each.dialogues for k, each in summary.statistics.items() if k != "all"}
-    text = (
-        "The dialogues: " + "; ".join(f"{n:,} {WRITERS[kind]}" for kind, n in counts.items()) + "."
-    )
+    counts = "; ".join(f"{number:,} {WRITERS[kind]}" for kind, number in summary.kinds.items())
+    share = percent(summary.synthetic / (summary.size or 1))
+    text = f"The dialogues: {counts}. {share} of them are synthetic."
     if "generate" in summary.models:
         text += f" The model that generated dialogues was {summary.models['generate']}."
     if "simulate" in summary.models:
@@ -70,21 +72,26 @@ def _labelling(summary: Summary) -> str:
     ]
     text = f"Labels: {'; '.join(counts) or 'none'}."
     if "annotate" in summary.models:
-        text += f" The annotator is a fine-tuned {summary.models['annotate']}."
+        text += f" The annotator is built on {summary.models['annotate']}."
     return text + " Each label's `origin` says where it came from."
 
 
 def _filled(summary: Summary) -> list[str]:
-    return [split for split, kinds in summary.splits.items() if any(kinds.values())]
+    return [split for split, size in summary.sizes.items() if size]
+
+
+def _as_text(words: str) -> str:
+    """Markdown shows the result as it was written, on one line."""
+    return MARKUP.sub(lambda found: f"&#{ord(found[0])};", " ".join(words.split()))
 
 
 def data_card(
     settings: PublishSettings, pack: Pack, summary: Summary, results: Results, columns: ColumnTypes
 ) -> str:
-    size, is_link = summary.statistics["all"].dialogues, "://" in settings.license
+    size, is_link = summary.size, "://" in settings.license
     # `datasets` refuses to load a corpus that lists an empty split.
     files = [{"split": split, "path": f"{split}/*.parquet"} for split in _filled(summary)]
-    synthetic = ["synthetic"] if summary.statistics.keys() & SYNTHETIC else []
+    synthetic = ["synthetic"] if summary.synthetic else []
     header = {
         "pretty_name": _name(settings, pack),
         "language": [pack.language],
@@ -98,6 +105,7 @@ def data_card(
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES), undefined=StrictUndefined, trim_blocks=True
     )
+    environment.filters |= FILTERS | {"text": _as_text}
     return environment.get_template("card.md").render(
         header=yaml.safe_dump(header, sort_keys=False, allow_unicode=True),
         name=_name(settings, pack),
@@ -105,6 +113,7 @@ def data_card(
         writing=_writing(summary),
         labelling=_labelling(summary),
         columns=column_names(columns, SCHEMA.names).values(),
+        caveats=caveats(summary),
         settings=settings,
         summary=summary,
         results=results,
@@ -145,6 +154,7 @@ def croissant(
         "inLanguage": pack.language,
         "rai:dataCollection": _writing(summary),
         "rai:dataAnnotationProtocol": _labelling(summary),
+        "rai:dataLimitations": " ".join(caveats(summary)),
         "rai:machineAnnotationTools": sorted(set(summary.models.values())),
     }
     metadata["distribution"] += [_file(path, folder) for path in sorted(folder.glob("*/*.parquet"))]

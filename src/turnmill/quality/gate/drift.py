@@ -26,6 +26,7 @@ from turnmill.quality.profile import (
     total,
 )
 from turnmill.quality.settings import GateSettings
+from turnmill.quality.turnover import Turnover
 from turnmill.storage import decode_versioned
 
 PROFILE_FILE = "profile.json"
@@ -52,6 +53,10 @@ class ReleaseSnapshot(Struct, frozen=True):
     previous: "ReleaseSnapshot | None" = None
     accepted: bool = False
     """Whether its differences from `previous` were declared deliberate."""
+    shares: dict[str, dict[str, float]] = {}
+    """For each layer that says what dialogues are about, the share that has each common label."""
+    turnover: Turnover | None = None
+    """Since `previous`."""
     format: int = FORMAT
 
 
@@ -91,8 +96,11 @@ def follow(
         return new
     accepted = settings.accept_drift == new.version
     if released.version == new.version:
-        return replace(new, previous=released.previous, accepted=accepted or released.accepted)
-    return replace(new, previous=replace(released, previous=None), accepted=accepted)
+        accepted |= released.accepted
+        return replace(
+            new, previous=released.previous, turnover=released.turnover, accepted=accepted
+        )
+    return replace(new, previous=replace(released, previous=None, turnover=None), accepted=accepted)
 
 
 def _count(measure: str, title: str, new: int, old: int) -> Comparison:

@@ -4,7 +4,7 @@
 needs no new survey. `gather` and `gather_checks` take the folders that hold what they returned.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from turnmill.errors import withholding
 from turnmill.privacy.anonymizer import anonymizer
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.quality.checks import PLACES, Check, combine
+from turnmill.quality.facts import facts_of
 from turnmill.quality.gate.distributions import Comparison
 from turnmill.quality.gate.suites import Judged, is_by_row, mentions, needed, run_checks
 from turnmill.quality.gate.tables import (
@@ -47,6 +48,8 @@ class SurveyedCorpus(NamedTuple):
     dialogues: pa.Table
     digests: pa.Table
     """The index that its release would have."""
+    facts: dict[Path, int]
+    """A file of `facts_of` for each shard, with the number of its dialogues."""
 
 
 # The text is anonymized, but this is where what was missed would be found.
@@ -61,10 +64,11 @@ def survey_shard(
         "survey": msgspec.msgpack.encode(survey(dialogues, table, pack), order="deterministic"),
         "dialogues": to_parquet(rows),
         "index": to_parquet(index_of(dialogues)),
+        "facts": to_parquet(facts_of(table)),
     }
 
 
-def gather(folders: Iterable[Path], reviewed: Collection[str]) -> SurveyedCorpus:
+def gather(folders: Sequence[Path], reviewed: Collection[str]) -> SurveyedCorpus:
     """`reviewed` holds the ids of the dialogues that a person accepted."""
     whole, tables, digests = Survey(), [DIALOGUES.empty_table()], [INDEX.empty_table()]
     for folder in folders:
@@ -74,7 +78,10 @@ def gather(folders: Iterable[Path], reviewed: Collection[str]) -> SurveyedCorpus
     dialogues = with_leaks(pa.concat_tables(tables))
     is_reviewed = pc.is_in(dialogues["id"], pa.array(list(reviewed), pa.string()))
     return SurveyedCorpus(
-        whole, dialogues.append_column("reviewed", is_reviewed), pa.concat_tables(digests)
+        survey=whole,
+        dialogues=dialogues.append_column("reviewed", is_reviewed),
+        digests=pa.concat_tables(digests),
+        facts={x / "facts": len(rows) for x, rows in zip(folders, tables[1:], strict=True)},
     )
 
 

@@ -1,35 +1,30 @@
 """`reports/index.html`: one file, with no script, that fetches nothing."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnmill import __version__
+from turnmill.annotator.dialogue.topic_reviews import current_topics
+from turnmill.annotator.dialogue.topics import TOPIC
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import Manifest
+from turnmill.llm.spending import total
 from turnmill.privacy.anonymizer import anonymizer_of
-from turnmill.quality.checks import Results
+from turnmill.quality.caveats import caveats
+from turnmill.quality.checks import ROW_TABLES, Results
+from turnmill.quality.facts import REQUESTS
 from turnmill.quality.gate.drift import ReleaseSnapshot
-from turnmill.quality.manifests import MADE, llm_use, training
+from turnmill.quality.manifests import MADE, llm_use
 from turnmill.quality.report.charts import Chart
 from turnmill.quality.report.samples import samples, showable
-from turnmill.quality.statistics import Summary
+from turnmill.quality.report.templates import template
+from turnmill.quality.summary import Summary
 from turnmill.workspace import Workspace
-
-TEMPLATES = Path(__file__).parent / "data"
-TITLES = {
-    "all": "All",
-    "real": "Real",
-    "crowd": "Crowd",
-    "llm": "Model-written",
-    "simulated": "Simulated",
-    "last_release": "Last release",
-}
 
 
 class SourceRow(NamedTuple):
@@ -41,14 +36,6 @@ class SourceRow(NamedTuple):
     @property
     def records(self) -> int:
         return self.kept + self.rejected + self.pending
-
-
-def figure(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{value:,.{digits}f}"
-
-
-def percent(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{value:.{digits}%}"
 
 
 def _sources(ledgers: Iterable[Path], dialogues: pa.Table) -> list[SourceRow]:
@@ -65,45 +52,46 @@ def _sources(ledgers: Iterable[Path], dialogues: pa.Table) -> list[SourceRow]:
     return sorted(rows, key=lambda row: (-row.records, row.file))
 
 
+def _typical(workspace: Workspace, anonymize: Callable[[str], str]) -> dict[str, str]:
+    """A request for each topic. Its dialogue may have left the corpus, so it is checked again."""
+    topics = current_topics(workspace.root)
+    return {each.name: each.typical for each in topics if anonymize(each.typical) == each.typical}
+
+
 def render_report(
     workspace: Workspace,
     *,
     results: Results,
-    previous: ReleaseSnapshot | None,
+    snapshot: ReleaseSnapshot,
     dialogues: pa.Table,
     summary: Summary,
     charts: Sequence[Chart],
     manifests: Sequence[Manifest],
-    own_ledgers: Iterable[Path],
+    ledgers: Iterable[Path],
 ) -> str:
-    """`manifests` ends with the gate's own counts, whose ledgers are not yet in the workspace."""
-    earlier = manifests[:-1]
-    ledgers = [path for each in earlier for path in workspace.ledgers(each.stage)]
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"figure": figure, "percent": percent}
-    environment.filters["words"] = lambda name: name.replace("_", " ")
-    environment.globals["titles"] = TITLES
-    names = anonymizer_of(workspace)
-    trained = training(workspace)
-    train = next((each for each in manifests if each.stage == "train"), None)
-    return environment.get_template("report.html").render(
+    """`manifests` ends with the gate's own counts, which are not yet in the workspace."""
+    anonymize, quotable = anonymizer_of(workspace).name, showable(results, dialogues)
+    lead = summary.content.lead
+    has_topics = lead is not None and lead.name == TOPIC
+    return template("report.html").render(
         turnmill=__version__,
         pack=workspace.pack,
         settings=workspace.params.gate,
         results=results,
-        previous=previous,
+        previous=snapshot.previous,
+        annotator=snapshot.annotator,
+        turnover=snapshot.turnover,
         summary=summary,
+        caveats=caveats(summary),
+        # A failing row's labels and columns may be what is wrong with it.
+        shows_values=all(each.table not in ROW_TABLES for each in results.having("failed")),
+        has_requests=has_topics or (lead is not None and lead.name == REQUESTS),
+        typical=_typical(workspace, anonymize) if has_topics and len(quotable) else {},
         funnel=[each for each in manifests if each.stage != "train"],
-        sources=_sources([*ledgers, *own_ledgers], dialogues),
+        sources=_sources(ledgers, dialogues),
         charts=[each for each in charts if each.parts],
-        train=train,
-        trained=trained,
+        train=next((each for each in manifests if each.stage == "train"), None),
         llm=llm_use(manifests),
-        samples=list(samples(workspace, earlier, showable(results, dialogues), names.name)),
+        spent=total(workspace.root),
+        samples=list(samples(workspace, manifests[:-1], quotable, anonymize)),
     )
