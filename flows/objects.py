@@ -1,6 +1,5 @@
 """DVC's objects: those in its cache and on its remotes, and the files that name them."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -10,15 +9,13 @@ from typing import Any
 from dvc.fs import localfs
 from dvc.repo import Repo
 
+from turnmill.errors import PassingError, TurnmillError
+
 DIR = ".dir"
 Listing = dict[str, str]
 """The MD5 of each file of a folder."""
 
 _HASH = re.compile(rb"\b[0-9a-f]{32}(?:\.dir)?")
-
-
-def md5(content: bytes) -> str:
-    return hashlib.md5(content, usedforsecurity=False).hexdigest()
 
 
 def hashes_in(content: bytes) -> set[str]:
@@ -38,8 +35,10 @@ def encode_listing(files: Listing) -> bytes:
 class Shelf:
     """The cache, or one remote."""
 
-    def __init__(self, name: str, odb: Any, runs: str) -> None:
+    def __init__(self, name: str, odb: Any, runs: str, is_own: bool = False) -> None:
         self.name, self._odb, self._files, self._runs = name, odb, odb.fs, runs
+        self.is_own = is_own
+        """Whether no other project can have objects there."""
         self.held: set[str] = set(odb.all())
 
     def read(self, hash: str) -> bytes:
@@ -67,9 +66,20 @@ class Shelf:
 
 
 def cache_of(repo: Repo) -> Shelf:
-    return Shelf("", repo.cache.local, repo.stage_cache.cache_dir)
+    cache = repo.cache.local
+    is_own = Path(cache.path).resolve().is_relative_to(Path(repo.root_dir).resolve())
+    return Shelf("DVC's cache", cache, repo.stage_cache.cache_dir, is_own)
 
 
 def remote_of(repo: Repo, name: str) -> Shelf:
-    remote = repo.cloud.get_remote(name)
-    return Shelf(name, remote.odb, remote.fs.join(remote.path, "runs"))
+    advice = f"To erase without it, add `--leave {name}`."
+    try:
+        remote = repo.cloud.get_remote(name)
+        if remote.fs.version_aware:
+            raise TurnmillError(f"The DVC remote {name} keeps versions of its own. {advice}")
+        return Shelf(f"the DVC remote {name}", remote.odb, remote.fs.join(remote.path, "runs"))
+    except TurnmillError:
+        raise
+    # Each kind of remote has errors of its own.
+    except Exception as error:
+        raise PassingError(f"The DVC remote {name} cannot be listed: {error}. {advice}") from None

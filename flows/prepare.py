@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from turnmill.erasure.journal import read_journal
 from turnmill.errors import TurnmillError, withholding
 from turnmill.formats.sources import source_files
 from turnmill.identity.stored import IDS, START_OVER, check_key
@@ -28,6 +29,8 @@ def check_sources(workspace: Workspace) -> None:
 
 def prepare(workspace: Workspace) -> None:
     _ = workspace.params, workspace.pack
+    if read_journal(workspace.root):
+        raise TurnmillError("An erasure was interrupted. Finish it first, with `turnmill erase`.")
     check_sources(workspace)
     if not workspace.key_file.exists():
         if any((workspace.root / each).exists() for each in ("dvc.lock", IDS)):

@@ -26,7 +26,7 @@ from turnmill.runner.orphans import PARENT_VARIABLE
 
 VERSIONED = (
     *("params.yaml", "domain.yaml", "code.yaml", "dvc.yaml", "dvc.lock"),
-    *("prompts", "expectations", "reviews", "metrics", "spending"),
+    *("prompts", "expectations", "reviews", "erasures", "metrics", "spending"),
     *(".dvc", ".dvcignore", ".gitignore"),
 )
 # How far the start of a process and the time of a file may be out.
@@ -102,8 +102,9 @@ def _forget_dead_holders(locks: Path) -> None:
             locks.unlink()
 
 
-def git(root: Path, *arguments: str) -> str:
-    done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True)
+def git(root: Path, *arguments: str, given: str | None = None) -> str:
+    command = ["git", *arguments]
+    done = subprocess.run(command, cwd=root, input=given, capture_output=True, text=True)
     if done.returncode:
         raise TurnmillError(f"git {arguments[0]} failed: {done.stderr.strip()}")
     return done.stdout.strip()
@@ -162,7 +163,7 @@ def purge_dvc_cache(root: Path, holds: Holds) -> tuple[int, int]:
     with open_dvc(root) as repo, repo.lock:
         cache = cache_of(repo)
         # Another project may keep its objects in a cache that lies elsewhere.
-        if not Path(repo.cache.local.path).resolve().is_relative_to(root.resolve()):
+        if not cache.is_own:
             return 0, 0
         listings = {x: hashes_in(cache.read(x)) for x in cache.held if x.endswith(DIR)}
         holding = {x for x in cache.held - listings.keys() if file_holds(cache.read(x), holds)}

@@ -1,9 +1,14 @@
 """Read the sources and replace personal data. They are one stage, so raw text is never stored."""
 
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
 from msgspec import json
 
 from turnmill.batching import batched
 from turnmill.corpus.shards import Counts
+from turnmill.identity.erased import Barrier, read_erased
 from turnmill.identity.roll import call_roll
 from turnmill.identity.stored import check_key
 from turnmill.identity.upgrade import former_corpus
@@ -11,11 +16,28 @@ from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.privacy.counting import values_replaced
 from turnmill.runner.job import Job
 from turnmill.runner.sources import reading_sources
-from turnmill.tasks.intake import Intake, take_in, take_in_tickets
+from turnmill.tasks.intake import Barred, Bundle, Intake, kept_out, take_in, take_in_tickets
 from turnmill.tasks.naming import gather_marks, name_shards, update_register
 from turnmill.tasks.relating import write_relatives
 
 SHARD_TICKETS = 500
+
+
+def _with_barred(job: Job, bundles: Iterator[Bundle]) -> Iterator[tuple[Bundle, Barred]]:
+    """The list is looked up apart, so that an erasure leaves the other shards in the cache."""
+    key = job.workspace.key
+    erased = read_erased(job.workspace.root, key)
+    barrier, listed = Barrier(erased, key), json.encode(erased)
+
+    def fill(bundle: Bundle, folder: Path) -> None:
+        (folder / "barred").write_bytes(json.encode(kept_out(bundle, barrier, key)))
+
+    for bundle in bundles:
+        if erased.records or erased.values:
+            entry = job.memo([bundle, listed, key], partial(fill, bundle))
+            yield bundle, json.decode(entry.read("barred"), type=Barred)
+        else:
+            yield bundle, []
 
 
 def run(job: Job) -> None:
@@ -25,7 +47,8 @@ def run(job: Job) -> None:
     common = anonymizer_of(job.workspace).settings, key, job.pack
     with reading_sources(job.workspace) as sources:
         intake = Intake(sources, *common)
-        entries = list(job.compute(take_in, ((each, *common) for each in intake.bundles())))
+        bundles = _with_barred(job, intake.bundles())
+        entries = list(job.compute(take_in, ((*each, *common) for each in bundles)))
         intake.check_kept([json.decode(each.read("counts"), type=Counts) for each in entries])
         marks, starts = gather_marks(entries)
         roll = call_roll(update_register(job, marks, former), marks)

@@ -22,11 +22,13 @@ from turnmill.formats.read import (
     Piece,
     Unreadable,
     nothing_kept,
+    parse,
     parse_with_removals,
     pieces,
 )
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile
+from turnmill.identity.erased import ERASED, Barrier
 from turnmill.identity.marks import (
     ID_DIGITS,
     Join,
@@ -54,9 +56,13 @@ OWN_SHARD_BYTES = 100_000
 # would have given it, and where it stands.
 PLACE = {"first_id": pa.string(), "former": pa.string(), "file_key": pa.string(), "row": pa.int64()}
 
+Place = tuple[str, str, str, int]
+
 # A piece, the name that sets its file apart from a namesake in an earlier source, and the
 # source's `join`.
 Bundle = list[tuple[Piece, str, Join]]
+# The erased records of a bundle: the number of the piece, that of the record in it, and its id.
+Barred = list[tuple[int, int, str]]
 # The rows of the build's marks that are to be read again, by file, and then by row and key.
 Wanted = dict[str, dict[tuple[int, int], int]]
 
@@ -78,6 +84,19 @@ def _file_key(key: bytes, prefix: str, piece: Piece) -> str:
     return tag(key, prefix + piece.file, ID_DIGITS)
 
 
+def prefixed(sources: Listing) -> Iterator[tuple[Source, list[SourceFile], list[str]]]:
+    """Each source's files, with what sets each apart from a namesake in an earlier source."""
+    earlier: set[str] = set()
+    for number, (source, files) in enumerate(sources, 1):
+        yield source, files, [f"source-{number}/" * (file.name in earlier) for file in files]
+        earlier.update(file.name for file in files)
+
+
+def place_of(key: bytes, prefix: str, piece: Piece, record: Dialogue, id: str) -> Place:
+    former = former_id(key, prefix + piece.file, record.id)
+    return id, former, _file_key(key, prefix, piece), record.origin.row
+
+
 class Intake:
     def __init__(
         self, sources: Listing, settings: AnonymizeSettings, key: bytes, pack: Pack
@@ -96,11 +115,8 @@ class Intake:
             raise TurnmillError(f"{self.names.name(file.name)}: {error}") from None
 
     def bundles(self) -> Iterator[Bundle]:
-        earlier: set[str] = set()
         counts = Counter[str]()
-        for number, (source, files) in enumerate(self._sources, 1):
-            prefixes = [f"source-{number}/" * (file.name in earlier) for file in files]
-            earlier.update(file.name for file in files)
+        for number, (source, files, prefixes) in enumerate(prefixed(self._sources), 1):
             for bundle in self._bundles_of(source, files, prefixes):
                 piece, prefix, _ = bundle[0]
                 name = _file_tag(self.key, prefix, piece)
@@ -115,7 +131,7 @@ class Intake:
         for number, counts in zip(self._shard_sources, shards, strict=True):
             totals[number].add(counts)
         for number, total in totals.items():
-            if not total.kept:
+            if not total.kept and ERASED not in total.reasons.get("rejected", {}):
                 lost = total.reasons.get("rejected", {}) | total.reasons.get("skipped", {})
                 raise TurnmillError(f"Source {number} in params.yaml {nothing_kept(lost)}")
 
@@ -195,8 +211,21 @@ def _named(outcome: Outcome, id: str, file: str) -> Outcome:
     return replace(outcome, dialogue=replace(outcome.dialogue, id=id, origin=origin))
 
 
+def kept_out(bundle: Bundle, barrier: Barrier, key: bytes) -> Barred:
+    marker, barred = Marker(key), []
+    for number, (piece, _, join) in enumerate(bundle):
+        records = list(parse(piece))
+        numbered = numbering([each.id for each in records if isinstance(each, Dialogue)])
+        for at, each in enumerate(records):
+            if isinstance(each, Dialogue) and barrier.keeps_out(
+                each, mark := marker.mark(each, numbered, join)
+            ):
+                barred.append((number, at, mark.id))
+    return barred
+
+
 def take_in(
-    bundle: Bundle, settings: AnonymizeSettings, key: bytes, pack: Pack
+    bundle: Bundle, barred: Barred, settings: AnonymizeSettings, key: bytes, pack: Pack
 ) -> dict[str, bytes]:
     """Runs on a worker. Nothing that it returns holds raw text.
 
@@ -205,21 +234,25 @@ def take_in(
     private, marker = anonymizer(settings, key, pack), Marker(key)
     outcomes, marks, places, raw = [], [], [], []
     seen = Counter[str]()
-    for piece, prefix, join in bundle:
+    erased = {(number, at): id for number, at, id in barred}
+    for number, (piece, prefix, join) in enumerate(bundle):
         file, file_key = prefix + private.name(piece.file), _file_key(key, prefix, piece)
         parsed = list(parse_with_removals(piece))
-        records = [record for record, _ in parsed]
-        numbered = numbering([each.id for each in records if isinstance(each, Dialogue)])
-        for record, outcome in zip(records, _anonymized(parsed, private), strict=True):
+        numbered = numbering([each.id for each, _ in parsed if isinstance(each, Dialogue)])
+        for at, (record, _) in enumerate(parsed):
+            if isinstance(record, Dialogue) and (number, at) in erased:
+                parsed[at] = Unreadable(piece.file, record.origin.row, ERASED, ""), ()
+        for at, ((record, _), outcome) in enumerate(
+            zip(parsed, _anonymized(parsed, private), strict=True)
+        ):
             if isinstance(record, Dialogue):
                 raw.append(record)
                 marks.append(mark := marker.mark(record, numbered, join))
                 id = f"{mark.id}-copy{seen[mark.id]}" if seen[mark.id] else mark.id
                 seen[mark.id] += 1
-                former = former_id(key, prefix + piece.file, record.id)
-                places.append((id, former, file_key, record.origin.row))
+                places.append(place_of(key, prefix, piece, record, id))
             else:
-                id = tag(key, f"{file_key} {record.row}", ID_DIGITS)
+                id = erased.get((number, at)) or tag(key, f"{file_key} {record.row}", ID_DIGITS)
             outcomes.append(_named(outcome, id, file))
     received = sum(each.verdict != "skipped" for each in outcomes)
     return pack_outcomes(outcomes, received) | {
@@ -228,7 +261,7 @@ def take_in(
     }
 
 
-def placed_marks(marks: Sequence[Mark], places: Sequence[tuple[str, str, str, int]]) -> pa.Table:
+def placed_marks(marks: Sequence[Mark], places: Sequence[Place]) -> pa.Table:
     table = to_table(marks)
     for index, (name, kind) in enumerate(PLACE.items()):
         table = table.append_column(name, pa.array([each[index] for each in places], kind))

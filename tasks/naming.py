@@ -1,6 +1,7 @@
 """Gives the anonymized records their lasting ids, and joins the tickets that came in parts."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -25,24 +26,31 @@ Change = tuple[str, str, str]
 
 
 def gather_marks(entries: Sequence[Entry]) -> tuple[pa.Table, list[int]]:
-    """The marks of all shards, with a number for each `file`, and where each shard's start."""
+    """The marks of all shards, and where each shard's start."""
     tables = [read_parquet(each.folder / "marks") for each in entries]
+    return joined_marks(tables), np.cumsum([0, *map(len, tables)]).tolist()
+
+
+def joined_marks(tables: Sequence[pa.Table]) -> pa.Table:
+    """With a number for each `file`."""
     marks = pa.concat_tables([*tables, placed_marks([], [])]).combine_chunks()
     files = pc.dictionary_encode(marks["file_key"].combine_chunks()).indices.to_numpy()
     # Only the start of a file shows whether it counts its records from one.
     numbering = np.zeros(len(marks), np.uint8)
     np.maximum.at(numbering, files, marks["numbering"].to_numpy())
     marks = marks.drop_columns("numbering").append_column("numbering", pa.array(numbering[files]))
-    return marks.append_column("file", pa.array(files)), np.cumsum([0, *map(len, tables)]).tolist()
+    return marks.append_column("file", pa.array(files))
+
+
+def register_with(root: Path, marks: pa.Table, former: pa.Table) -> pa.Table:
+    file = root / stored.IDS / stored.REGISTER
+    register = read_parquet(file) if file.is_file() else SCHEMA.empty_table()
+    return enter(register, marks, claims(former, register, marks, unregistered(register, marks)))
 
 
 def update_register(job: Job, marks: pa.Table, former: pa.Table) -> pa.Table:
     root, folder = job.workspace.root, job.output(stored.IDS)
-    file = root / stored.IDS / stored.REGISTER
-    register = read_parquet(file) if file.is_file() else SCHEMA.empty_table()
-    register = enter(
-        register, marks, claims(former, register, marks, unregistered(register, marks))
-    )
+    register = register_with(root, marks, former)
     versioned = register.replace_schema_metadata({"turnmill_format": str(FORMAT_VERSION)})
     (folder / stored.REGISTER).write_bytes(to_parquet(versioned))
     if len(former):

@@ -28,3 +28,16 @@ def purge_shard_cache(workspace: Workspace, holds: Holds, derived: bool = False)
     for entry in doomed:
         shutil.rmtree(entry)
     return len(doomed)
+
+
+def purge_dask_store(url: str, holds: Holds) -> int:
+    """Drop the copies of shards that were made for a cluster's workers."""
+    import fsspec
+
+    store, folder = fsspec.url_to_fs(url)
+    marks = store.glob(f"{folder.rstrip('/')}/*.done")
+    copies = (each.removesuffix(".done") for each in marks)
+    doomed = [x for x in copies if any(file_holds(store.cat_file(y), holds) for y in store.find(x))]
+    for copy in doomed:
+        store.rm([f"{copy}.done", copy], recursive=True)
+    return len(doomed)

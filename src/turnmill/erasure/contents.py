@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -66,11 +67,16 @@ def strings_in(array: pa.Array | pa.ChunkedArray) -> Iterator[bytes]:
         yield from strings_in(part)
 
 
+def is_notice(table: pa.Table) -> np.ndarray:
+    """For each row, whether it is a ledger's word that a dialogue was erased, and no more."""
+    if not is_ledger(table):
+        return np.zeros(len(table), bool)
+    return np.asarray(pc.equal(table["reason"], ERASED).fill_null(False).to_numpy())
+
+
 def _in_table(table: pa.Table) -> Iterator[bytes]:
-    if is_ledger(table):
-        # These rows say that a dialogue was erased, and no more.
-        table = table.filter(pc.field("reason") != ERASED)
-    for column in table.columns:
+    notices = is_notice(table)
+    for column in (table.filter(~notices) if notices.any() else table).columns:
         yield from strings_in(column)
 
 
@@ -83,6 +89,9 @@ def _in_text(content: bytes) -> Iterator[bytes]:
     yield content
     if b"\\" in content:
         yield _ESCAPES.sub(_unescaped, content).replace(b'\\"', b'"')
+    if b"examples:" in content:
+        # A pack marks a slot's value with brackets.
+        yield content.translate(None, b"[]")
     if b"</" in content:
         yield encoded(html.unescape(_INLINE.sub("", content.decode(errors="replace"))))
 

@@ -167,7 +167,7 @@ def _read_call(call: Call, piece: Piece) -> Dialogue:
     return curate(dialogue, call.fields, options) if options.fields else dialogue
 
 
-def _items(piece: Piece) -> Iterable[Item]:
+def items(piece: Piece) -> Iterable[Item]:
     if piece.form == "items":
         return _decode_items(piece.payload)
     lines = enumerate(piece.payload.split(b"\n"), start=piece.row)
@@ -182,7 +182,7 @@ def _with_removals(dialogue: Dialogue) -> Parsed:
 
 def parse_with_removals(piece: Piece) -> Iterator[Parsed]:
     """Each record, with a row for the ledger of each note, event or signature that it has lost."""
-    for item in _items(piece):
+    for item in items(piece):
         if isinstance(item, Unreadable):
             yield item, ()
             continue

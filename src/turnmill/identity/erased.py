@@ -5,17 +5,19 @@ It is in git, with a file for each erasure. It holds only hashes made with the w
 
 import hmac
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
 
 from turnmill.corpus.records import Dialogue
 from turnmill.errors import TurnmillError
-from turnmill.identity.marks import FLAG_BITS, Mark, Numbering, is_telling
+from turnmill.identity.marks import FLAG_BITS, Mark, Numbering, Start, is_telling
 from turnmill.key import key_check
 from turnmill.language.spoken import find_runs
 from turnmill.storage import decode_versioned
@@ -28,6 +30,8 @@ FORMAT_VERSION = 1
 OWN_DIGITS = 9
 # So many telling turns of the user's are one call, whatever its id.
 OWN_TURNS = 3
+COUNTRY = r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|35\d|85[23]|886|97\d"
+DIALLING = re.compile(rf"0|(?:00)?(?:{COUNTRY})0?")
 EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}@(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
 
 
@@ -49,7 +53,13 @@ class Erased(Struct, frozen=True):
     """The tags of all that was asked for."""
     digits: list[int] = []
     """The lengths of the numbers among those."""
+    letters: list[int] = []
+    """And those of the others."""
     format: int = FORMAT_VERSION
+
+
+def squeezed(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text)
 
 
 def value_tag(key: bytes, value: str) -> str:
@@ -84,7 +94,7 @@ def read_erased(root: Path, key: bytes) -> Erased:
     def joined(field: str) -> list[Any]:
         return sorted({item for each in lists for item in getattr(each, field)})
 
-    return Erased(key_check(key), joined("records"), joined("values"), joined("digits"))
+    return Erased(key_check(key), *map(joined, ("records", "values", "digits", "letters")))
 
 
 def other_texts(dialogue: Dialogue) -> list[str]:
@@ -107,11 +117,22 @@ def digit_chains(dialogue: Dialogue) -> Iterator[list[str]]:
     return map(list, dict.fromkeys(map(tuple, filter(None, chains))))
 
 
+def numbers_in(chain: Sequence[str], lengths: Sequence[int]) -> Iterator[str]:
+    """What some runs in a row come to. A long number may follow a dialling code in its run."""
+    digits, bounds = "".join(chain), [0, *accumulate(map(len, chain))]
+    for end in bounds:
+        for start in (end - length for length in lengths if length <= end):
+            before = digits[bounds[bisect_right(bounds, start) - 1] : start]
+            if not before or (end - start >= OWN_DIGITS and DIALLING.fullmatch(before)):
+                yield digits[start:end]
+
+
 class Barrier:
     """Tells whether a raw record is on the list."""
 
     def __init__(self, erased: Erased, key: bytes) -> None:
         self._key, self._values, self._digits = key, set(erased.values), erased.digits
+        self._letters = erased.letters
         self._words = {each.words for each in erased.records}
         self._named: dict[int, list[ErasedRecord]] = {}
         self._saying: dict[int, list[ErasedRecord]] = {}
@@ -123,28 +144,35 @@ class Barrier:
     def keeps_out(self, record: Dialogue, mark: Mark) -> bool:
         return (
             mark.words in self._words
-            or self._is_ticket(record, mark)
-            or any(value_tag(self._key, each) in self._values for each in self._values_in(record))
+            or self._has_grown(mark)
+            or self._goes_on(record, mark)
+            or self._lists(self._values_in(record))
         )
 
-    def _is_ticket(self, record: Dialogue, mark: Mark) -> bool:
-        """An erased one that has grown, or goes on. A row's number is no id."""
-        is_lasting = mark.numbering == Numbering.LASTING and record.id != str(record.origin.row)
-        named, turns = self._named.get(mark.name, []), set(said(mark.turns))
-        alike = [*named, *(each for turn in turns for each in self._saying.get(turn, ()))]
-        return any(is_lasting and each.is_lasting for each in named) or any(
-            each.said and turns.issuperset(each.said) for each in alike
+    def _lists(self, values: Iterable[str]) -> bool:
+        return any(value_tag(self._key, each) in self._values for each in values)
+
+    def _has_grown(self, mark: Mark) -> bool:
+        turns = set(said(mark.turns))
+        alike = [x for turn in turns for x in self._saying.get(turn, ())]
+        alike += self._named.get(mark.name, ())
+        return any(each.said and turns.issuperset(each.said) for each in alike)
+
+    def _goes_on(self, record: Dialogue, mark: Mark) -> bool:
+        """Whether it is more of an erased ticket, rather than a stranger's call with its id."""
+        named = [each for each in self._named.get(mark.name, ()) if each.is_lasting]
+        if not named or mark.numbering != Numbering.LASTING or record.id == str(record.origin.row):
+            return False
+        text = squeezed(normalize("NFKC", " ".join(x.text for x in record.turns)).casefold())
+        stretches = (text[at : at + size] for size in self._letters for at in range(len(text)))
+        return (
+            mark.start != Start.OPENING
+            or any(set(each.said).intersection(said(mark.turns)) for each in named)
+            or self._lists([squeezed(record.id.casefold()), *stretches])
         )
 
     def _values_in(self, record: Dialogue) -> Iterator[str]:
         for text in (*(each.text for each in record.turns), *other_texts(record)):
             yield from EMAIL.findall(text.lower()) if "@" in text else ()
         for chain in digit_chains(record) if self._digits else ():
-            yield from _numbers_in(chain, self._digits)
-
-
-def _numbers_in(chain: Sequence[str], lengths: Sequence[int]) -> Iterator[str]:
-    """A country's code may come before a number, and so only its end is that of a run."""
-    digits = "".join(chain)
-    for end in accumulate(map(len, chain)):
-        yield from (digits[end - length : end] for length in lengths if length <= end)
+            yield from numbers_in(chain, self._digits)

@@ -144,6 +144,9 @@ class Marker:
     def _number(self, *parts: object) -> int:
         return int.from_bytes(self._digest(msgpack.encode(parts))[:8])
 
+    def name(self, id: str) -> int:
+        return self._number(id)
+
     def token(self, value: int) -> int:
         return self._number("token", value) >> 32
 
@@ -163,7 +166,7 @@ class Marker:
         return Mark(
             id=words.hex()[:ID_DIGITS],
             key=self._number(dialogue.id, words, dialogue.labels, labels, join),
-            name=self._number(dialogue.id),
+            name=self.name(dialogue.id),
             words=int.from_bytes(words[:8]),
             opening=told and self._number([each >> FLAG_BITS for each in turns[:told]]),
             turns=turns,
