@@ -1,12 +1,10 @@
 """Names for groups of requests, made of the phrases that set each group apart."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import log
 
-import rjieba
-
+from turnmill.annotator.dialogue.words import words
 from turnmill.language.lexicon import word_lists
 from turnmill.language.text import clauses, is_han
 
@@ -20,12 +18,11 @@ Phrase = tuple[str, ...]
 
 def _phrases(text: str) -> set[Phrase]:
     function, found = set(word_lists("requests")["function"]), set()
-    for clause in clauses(text.lower()):
-        runs = re.findall(r"\w+", clause)
-        words = [w for run in runs for w in (rjieba.cut(run) if any(map(is_han, run)) else [run])]
-        for start in range(len(words)):
-            for end in range(start + 1, min(start + LONGEST, len(words)) + 1):
-                phrase = tuple(words[start:end])
+    for clause in clauses(text):
+        said = words(clause)
+        for start in range(len(said)):
+            for end in range(start + 1, min(start + LONGEST, len(said)) + 1):
+                phrase = tuple(said[start:end])
                 if function.isdisjoint((phrase[0], phrase[-1])) and "".join(phrase).isalpha():
                     found.add(phrase)
     return found
@@ -35,13 +32,13 @@ def _written(phrase: Phrase) -> str:
     return ("" if all(map(is_han, phrase)) else " ").join(phrase)
 
 
-def name_groups(groups: Sequence[Sequence[str]], taken: Collection[str] = ()) -> list[str]:
-    """A different name for each group, and none of those that are taken."""
+def key_phrases(groups: Sequence[Sequence[str]]) -> list[list[str]]:
+    """For each group, the few phrases that set it apart, the best first."""
     uses = [Counter(phrase for text in group for phrase in _phrases(text)) for group in groups]
     overall, total = Counter[Phrase](), sum(map(len, groups))
     for counts in uses:
         overall.update(counts)
-    names: list[str] = []
+    found = []
     for counts in uses:
         weights = {
             phrase: count * log(1 + total / overall[phrase]) * len(phrase) ** 0.5
@@ -52,10 +49,22 @@ def name_groups(groups: Sequence[Sequence[str]], taken: Collection[str] = ()) ->
         for phrase in sorted(weights, key=weights.__getitem__, reverse=True):
             if len(chosen) < PHRASES and all(set(phrase).isdisjoint(each) for each in chosen):
                 chosen.append(phrase)
-        name = base = ", ".join(map(_written, chosen)) or "other"
-        number = 1
-        while name in names or name in taken:
+        found.append(list(map(_written, chosen)))
+    return found
+
+
+def distinct(names: Iterable[str], taken: Collection[str] = (), form: str = "{} ({})") -> list[str]:
+    """The names, with a number for any that is taken or comes again."""
+    found: list[str] = []
+    for base in names:
+        name, number = base, 1
+        while name in found or name in taken:
             number += 1
-            name = f"{base} ({number})"
-        names.append(name)
-    return names
+            name = form.format(base, number)
+        found.append(name)
+    return found
+
+
+def name_groups(groups: Sequence[Sequence[str]], taken: Collection[str] = ()) -> list[str]:
+    """A different name for each group, and none of those that are taken."""
+    return distinct((", ".join(each) or "other" for each in key_phrases(groups)), taken)

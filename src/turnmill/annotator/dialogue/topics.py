@@ -117,6 +117,18 @@ def within_reach(vectors: np.ndarray, topics: Sequence[Topic]) -> np.ndarray:
     return np.where(reached.any(1), np.where(reached, ranks, -np.inf).argmax(1), -1)
 
 
+def by_topic(
+    requests: Sequence[str], topics: Sequence[Topic], encoder: str, device: str
+) -> list[list[str]]:
+    """The requests of each topic, the most typical first."""
+    vectors = embed(requests, encoder, device)
+    found, likeness = within_reach(vectors, topics), _likeness(vectors, topics)
+    return [
+        [requests[n] for n in np.argsort(-likeness[:, place], kind="stable") if found[n] == place]
+        for place in range(len(topics))
+    ]
+
+
 def new_topics(
     requests: Sequence[str], earlier: Sequence[Topic], encoder: str, device: str
 ) -> list[Topic]:

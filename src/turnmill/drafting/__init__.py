@@ -1,0 +1,1 @@
+"""Drafting a domain pack from dialogues. Start at `draft.py`."""

@@ -1,0 +1,49 @@
+"""A workspace's topics, which a build and a draft find in the same way."""
+
+from collections.abc import Iterable
+from heapq import nsmallest
+
+from turnmill.annotator.dialogue.embedding import default_encoder
+from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.topics import (
+    MOST_CLUSTERED,
+    START_OVER,
+    Catalogue,
+    new_topics,
+    sample_requests,
+)
+from turnmill.corpus.records import SYNTHETIC, Dialogue
+from turnmill.corpus.sampling import stable_hash
+from turnmill.errors import TurnmillError
+from turnmill.workspace import Workspace
+
+
+def located(workspace: Workspace, encoder: str) -> str:
+    """An encoder's folder in the workspace, or else its name."""
+    folder = workspace.root / encoder
+    return str(folder) if encoder and folder.is_dir() else encoder
+
+
+def extended(
+    workspace: Workspace, title: str, dialogues: Iterable[Dialogue], earlier: Catalogue
+) -> Catalogue:
+    """The catalogue with the new topics of these dialogues. `title` is for what is spent."""
+    chosen = workspace.params.topics.encoder
+    if earlier.topics and chosen and chosen != earlier.encoder:
+        raise TurnmillError(f"The topics were found with another `topics.encoder`. {START_OVER}")
+    real = (each for each in dialogues if each.kind not in SYNTHETIC)
+    sample = nsmallest(2 * MOST_CLUSTERED, real, lambda each: stable_hash(each.id))
+    owners = {request_of(each): each.id for each in sample}
+    requests = sample_requests(owners)
+    digest = f"{stable_hash(chosen, *requests):016x}"
+    if not requests or digest == earlier.requests:
+        return earlier
+    name = earlier.encoder if earlier.topics else chosen or default_encoder(requests)
+    encoder = located(workspace, name)
+    new = new_topics(requests, earlier.topics, encoder, workspace.params.annotate.device)
+    if new and workspace.params.llm.base_url:
+        from turnmill.drafting.naming import named_topics
+
+        owners = {each: owners[each] for each in requests}
+        new = named_topics(workspace, title, new, earlier.topics, owners, encoder)
+    return Catalogue(name, digest, [each.name for each in new], [*earlier.topics, *new])

@@ -1,0 +1,171 @@
+"""The intents, acts and slots that dialogues show, each with a name and examples."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.phrases import key_phrases
+from turnmill.annotator.dialogue.words import words
+from turnmill.corpus.records import Dialogue
+from turnmill.corpus.sampling import stable_hash
+from turnmill.drafting.moves import Utterance, find_moves
+from turnmill.drafting.slots import FoundSlot
+from turnmill.drafting.values import Value, empty_words, without_values
+from turnmill.language.grammar import Grammar
+from turnmill.language.lexicon import word_lists
+from turnmill.language.text import sentence_spans
+from turnmill.synthesis.cues import is_question
+
+OMITTED = "…"
+EXAMPLES = 12
+LONGEST_EXAMPLE = 160
+TYPICAL = 0.85
+"""Examples come from this share of a group: the rest may be there by chance."""
+MOST_MOVES = 20
+"""Of the agents' questions, and as many of their statements."""
+MOST_REPLIES = 14
+MOSTLY = 0.5
+
+Marked = Sequence[tuple[Dialogue, Sequence[Sequence[Value]]]]
+"""Dialogues, each with the values of each turn."""
+
+
+@dataclass
+class Entry:
+    kind: Literal["topic", "intent", "act", "slot"]
+    name: str
+    examples: dict[str, str]
+    """Each with the id of its dialogue."""
+    count: int
+    title: str = ""
+    description: str = ""
+    act: str = ""
+    target: "Entry | None" = field(default=None, repr=False)
+    """The slot that an act asks for."""
+
+
+def identifier(text: str) -> str:
+    return re.sub(r"[\W_]+", "_", text.lower()).strip("_")
+
+
+def choose(ranked: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Examples, of texts and their dialogues in order of how typical they are."""
+    owners = dict(ranked)
+    texts = list(owners)[: max(EXAMPLES, round(TYPICAL * len(owners)))]
+
+    def awkwardness(text: str) -> tuple[bool, bool, int]:
+        return len(text) > LONGEST_EXAMPLE, OMITTED in text, stable_hash(text)
+
+    chosen = set(sorted(texts, key=awkwardness)[:EXAMPLES])
+    return {text: owners[text] for text in texts if text in chosen}
+
+
+def _bracketed(values: Sequence[Value]) -> str:
+    text = values[0].text
+    for each in sorted({(each.start, each.end) for each in values}, reverse=True):
+        text = f"{text[: each[0]]}[{text[each[0] : each[1]]}]{text[each[1] :]}"
+    return text
+
+
+def slot_entries(slots: Sequence[FoundSlot], marked: Marked) -> dict[Value, Entry]:
+    """The slot of each mention. A turn that is an example of one is so of all that it has."""
+    entries = [Entry("slot", identifier(e.title), {}, len(e.mentions), e.title) for e in slots]
+    places = {value: place for place, slot in enumerate(slots) for value in slot.mentions}
+    turns = {
+        values[0].text: (values, dialogue.id)
+        for dialogue, own in marked
+        for values in own
+        # An unmarked value would teach that it is none.
+        if values and all(each in places for each in values)
+        if not re.search(rf"[\[\]{OMITTED}]", values[0].text)
+    }
+    order = sorted(turns, key=lambda text: (len(text) > LONGEST_EXAMPLE, stable_hash(text)))
+    for place, entry in reversed(list(enumerate(entries))):
+        seen, ranked = Counter[str](), []
+        for text in order:
+            if said := [each.said.lower() for each in turns[text][0] if places[each] == place]:
+                seen[said[0]] += 1
+                ranked.append((seen[said[0]], text))
+        for _, text in sorted(ranked, key=lambda each: each[0]):
+            if len(entry.examples) >= EXAMPLES:
+                break
+            values, owner = turns[text]
+            for other in {places[each] for each in values}:
+                own = [each for each in values if places[each] == other]
+                entries[other].examples[_bracketed(own)] = owner
+    return {value: entries[place] for value, place in places.items() if entries[place].examples}
+
+
+def _usual_slot(move: Sequence[Utterance], slots: Mapping[Value, Entry]) -> Entry | None:
+    found = {each.name: each for u in move for v in u.values if (each := slots.get(v))}
+    counts = Counter(n for u in move for n in {slots[v].name for v in u.values if v in slots})
+    best = max(sorted(counts), key=counts.__getitem__, default="")
+    return found[best] if counts[best] >= MOSTLY * len(move) else None
+
+
+def _courtesy(move: Sequence[Utterance], speaker: str) -> str:
+    """The name of the everyday move, such as a greeting, that most of these are."""
+    grammar = Grammar(word_lists("moves"), re.IGNORECASE)
+    counts = Counter(grammar.meaning(speaker, each.text) or "" for each in move)
+    name, count = counts.most_common(1)[0]
+    return name if count >= MOSTLY * len(move) else ""
+
+
+def _subjects(moves: Sequence[Sequence[Utterance]]) -> Iterator[str]:
+    for move, phrases in zip(moves, key_phrases([[u.bare for u in m] for m in moves]), strict=True):
+        telling = (each for each in phrases if not empty_words().issuperset(words(each)))
+        yield identifier(next(telling, " ".join(words(move[0].bare)[:3])))
+
+
+def _examples(move: Sequence[Utterance]) -> dict[str, str]:
+    return choose((each.text, each.dialogue) for each in move)
+
+
+def act_entries(
+    marked: Marked, slots: Mapping[Value, Entry], encoder: str, device: str
+) -> Iterator[Entry]:
+    """The agents' moves, sentence by sentence."""
+    said = defaultdict[bool, list[Utterance]](list)
+    for dialogue, values in marked:
+        for turn, own, answer in zip(dialogue.turns, values, [*values[1:], ()], strict=True):
+            for start, end in sentence_spans(turn.text) if turn.speaker == "system" else ():
+                text, bare = turn.text[start:end], without_values(turn.text, own, start, end)
+                said[is_question(text)].append(Utterance(text, bare, dialogue.id, answer))
+    for asks in (True, False):
+        moves = find_moves(said[asks], MOST_MOVES, encoder, device)
+        for move, subject in zip(moves, _subjects(moves), strict=True):
+            slot = _usual_slot(move, slots) if asks else None
+            act, verb = ("request", "ask") if asks else ("inform", "tell")
+            name = f"{verb}_{slot.name if slot else subject}"
+            if courtesy := _courtesy(move, "system"):
+                name, act, slot = courtesy, courtesy, None
+            yield Entry("act", name, _examples(move), len(move), act=act, target=slot)
+
+
+def later_turns(marked: Marked) -> Iterator[Utterance]:
+    """The customers' turns, but for those of the opening request."""
+    for dialogue, values in marked:
+        request = request_of(dialogue)
+        for turn, own in zip(dialogue.turns, values, strict=True):
+            is_opening = request and (request[-8:] in turn.text or turn.text[-8:] in request)
+            if turn.speaker == "user" and not is_opening:
+                bare = without_values(turn.text, own, 0, len(turn.text))
+                # A bare value is a move too, and stays as it is.
+                bare = bare if any(map(str.isalpha, bare)) else turn.text
+                yield Utterance(turn.text, bare, dialogue.id, own)
+
+
+def reply_entries(
+    turns: Iterable[Utterance], slots: Mapping[Value, Entry], encoder: str, device: str
+) -> Iterator[Entry]:
+    """The customers' moves, turn by turn."""
+    moves = find_moves(turns, MOST_REPLIES, encoder, device)
+    for move, subject in zip(moves, _subjects(moves), strict=True):
+        asks = sum(is_question(each.text) for each in move) >= MOSTLY * len(move)
+        slot = None if asks else _usual_slot(move, slots)
+        name = f"give_{slot.name}" if slot else f"{'ask' if asks else 'say'}_{subject}"
+        name = name if slot or asks else _courtesy(move, "user") or name
+        yield Entry("intent", name, _examples(move), len(move))
