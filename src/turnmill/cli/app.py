@@ -14,6 +14,7 @@ from turnmill.cli import (
     audit,
     baseline,
     diff,
+    domain,
     export,
     inspect,
     report,
@@ -49,6 +50,7 @@ app.command()(audit.audit)
 app.command()(trace.trace)
 app.command()(diff.diff)
 app.command()(roleplay.roleplay)
+app.add_typer(domain.app, name="domain")
 app.add_typer(baseline.app, name="baseline")
 app.add_typer(subslot.app, name="subslot")
 
