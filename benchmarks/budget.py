@@ -43,10 +43,14 @@ class Result(NamedTuple):
 
 
 class Biller:
-    """Every other seed's reasoning is outside `max_tokens`, and can be as long again."""
+    """Every other seed's reasoning is outside `max_tokens`, and can be as long again.
+
+    Every third seed bills the most that it can for each request.
+    """
 
     def __init__(self, seed: int) -> None:
         self._rng, self.lock, self._is_capped = Random(seed), threading.Lock(), seed % 2
+        self._is_greedy = seed % 3 == 0
         self.bills: list[float] = []
         self.events: Counter[str] = Counter()
         self.process: Any = None
@@ -56,6 +60,10 @@ class Biller:
             rng, limit = self._rng, body["max_tokens"]
             read, written = len(prompt(body).encode()) // rng.choice((1, 3)), rng.randint(1, limit)
             reasoning = rng.randint(0, limit - written if self._is_capped else limit)
+            if self._is_greedy:
+                read = len(prompt(body).encode())
+                reasoning = limit - written if self._is_capped else limit
+                written = written if self._is_capped else limit
             self.bills.append((read * INPUT_PRICE + (written + reasoning) * OUTPUT_PRICE) / 1e6)
             [event] = rng.choices(list(EVENTS), list(EVENTS.values()))
             self.events[event] += 1

@@ -9,7 +9,7 @@ from turnmill.corpus.ledger import Outcome
 from turnmill.llm.client import NO_ENDPOINT
 from turnmill.runner.job import Job
 from turnmill.synthesis.context import ModelContext, open_context
-from turnmill.synthesis.labelling.labeller import Labeller, ids_of
+from turnmill.synthesis.labelling.labeller import Labeller
 from turnmill.synthesis.labelling.paid import LABELS, read_paid, write_paid
 from turnmill.synthesis.rewrite.guidance import unguided_turns, with_guidance
 from turnmill.synthesis.rewrite.rewording import rewording_request
@@ -30,16 +30,21 @@ def run(job: Job) -> None:
                 labeller.ask(context)
         rewriter = context if params.standardize.rewrite else None
         for number, shard in enumerate(shards):
-            is_sampled = labeller.sample and shard.rows and ids_of(shard) & labeller.sample.keys()
-            if not (is_sampled or (rewriter and shard.rows)):
-                job.adopt(shard.name, stepped[number].entry) if stepped else job.carry([shard])
+            if not (shard.rows and (rewriter or labeller.concerns(shard))):
+                if stepped:
+                    job.adopt(shard.name, stepped[number].entry)
+                else:
+                    job.carry([shard])
                 continue
             outcomes = list(map(labeller.label, shard.dialogues()))
             if rewriter:
                 # The first shard stands for all of them in the estimate.
                 times = sum(each.rows for each in filled) / shard.rows * (shard is filled[0])
                 outcomes = _rewrite(outcomes, rewriter, times)
-            stepped[number].store(job, outcomes) if stepped else job.write(shard.name, outcomes)
+            if stepped:
+                stepped[number].store(job, outcomes)
+            else:
+                job.write(shard.name, outcomes)
         if context:
             _report(job, context)
     write_paid(job.output(LABELS), list(labeller.rows.values()))

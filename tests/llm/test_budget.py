@@ -55,6 +55,7 @@ def test_one_that_surely_was_not_is_free(server, ask, tmp_path, refusal):
     with pytest.raises(TurnmillError):
         ask(3, budget=50, **PRICES)
     assert (total(tmp_path).requests, total(tmp_path).cost) == (0, 0)
+    assert not list(tmp_path.glob(f"{FOLDER}/*"))
 
 
 def test_the_reserve_is_on_disk_before_the_request_is_sent(server, ask, tmp_path):

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from turnmill.errors import PassingError
 from turnmill.llm.records import Request, Usage
 from turnmill.llm.settings import LlmSettings
-from turnmill.llm.spending import Journal, Spending, secure, total
+from turnmill.llm.spending import DECIMALS, Journal, Spending, secure, total
 
 LOCK = ".turnmill/budget.lock"
 LOCK_SECONDS = 2
@@ -107,13 +107,10 @@ class Budget:
         self._settled.set()
 
     def _worst(self, prompt_tokens: int, max_tokens: int) -> Reserve:
-        costs = (
-            Usage(1, prompt_tokens, max_tokens * self._settings.choices, cached).cost(
-                self._settings
-            )
-            for cached in (0, prompt_tokens)
-        )
-        return Reserve(round(max(costs), 10), prompt_tokens, max_tokens)
+        reply_tokens = max_tokens * self._settings.choices
+        usages = (Usage(1, prompt_tokens, reply_tokens, cached) for cached in (0, prompt_tokens))
+        cost = max(each.cost(self._settings) for each in usages)
+        return Reserve(round(cost, DECIMALS), prompt_tokens, max_tokens)
 
     def _covers(self, reserve: Reserve) -> bool:
         return reserve.cost + self.spent.margin <= self.left

@@ -113,8 +113,11 @@ class Journal:
         if self._file is not None:
             os.close(self._file)
             self._file = None
-            for folder in (FOLDER, COPY):
-                _write(self._root / folder / self._name, _lines(self._heading, self.sum))
+            for path in (self._root / folder / self._name for folder in (FOLDER, COPY)):
+                if self.sum.requests:
+                    _write(path, _lines(self._heading, self.sum))
+                else:
+                    path.unlink(missing_ok=True)
 
 
 def total(root: Path) -> Spending:

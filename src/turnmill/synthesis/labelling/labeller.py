@@ -21,7 +21,7 @@ from turnmill.synthesis.labelling.wanted import declaration, draw, lacking, want
 from turnmill.synthesis.labels.completion import with_labels
 
 
-def ids_of(shard: Shard) -> set[str]:
+def _ids(shard: Shard) -> set[str]:
     return set(shard.table(["id"])["id"].to_pylist())
 
 
@@ -36,7 +36,7 @@ class Labeller:
         self, shards: Sequence[Shard], earlier: Sequence[Paid], settings: LabelSettings, pack: Pack
     ) -> None:
         self._shards, self._size = shards, settings.dialogues
-        present = set().union(*map(ids_of, shards)) if earlier else set()
+        present = set().union(*map(_ids, shards)) if earlier else set()
         self.rows = {each.id: each for each in earlier if each.id in present}
         """Also those beyond `label.dialogues`, in case it is raised again."""
         self._scheme = wanted_scheme(pack, settings.layers, shards) if self._size else {}
@@ -72,6 +72,9 @@ class Labeller:
         is_spent = any(each.fault == "over_budget" for each in replies.values())
         say(f"standardize: {shortfall}{', as llm.budget is spent' * is_spent}.")
 
+    def concerns(self, shard: Shard) -> bool:
+        return bool(self.sample) and not _ids(shard).isdisjoint(self.sample)
+
     def label(self, dialogue: Dialogue) -> Outcome:
         """The dialogue with the labels that were paid for, in the layers that it lacks."""
         if dialogue.id not in self.sample:
@@ -96,7 +99,7 @@ class Labeller:
 
     def _earlier_sample(self) -> dict[str, Dialogue]:
         ids = dict.fromkeys(list(self.rows)[: self._size])
-        shards = [each for each in self._shards if ids and not ids_of(each).isdisjoint(ids)]
+        shards = [each for each in self._shards if ids and not _ids(each).isdisjoint(ids)]
         found = {each.id: each for each in stream(shards) if each.id in ids}
         for id, dialogue in found.items():
             if self.rows[id].wording != _wording(dialogue):
