@@ -87,8 +87,7 @@ llm:
   extra_body: {}
 
 label:
-  # Dialogues of the train split for the model at `llm` to label. The annotator learns from them,
-  # and their labels are kept as data is added.
+  # Train dialogues for the model at `llm` to label, from which the annotator learns.
   dialogues: 0
   # The layers to label; empty for all that domain.yaml declares.
   layers: []

@@ -15,8 +15,12 @@ from turnmill.review.settings import ReviewSettings
 from turnmill.runner.settings import RunSettings
 from turnmill.section import Section
 from turnmill.simulation.settings import SimulateSettings
-from turnmill.synthesis.labelling.settings import LabelSettings
-from turnmill.synthesis.settings import GenerateSettings, ScreenSettings, StandardizeSettings
+from turnmill.synthesis.settings import (
+    GenerateSettings,
+    LabelSettings,
+    ScreenSettings,
+    StandardizeSettings,
+)
 
 
 class Params(Section):

@@ -1,4 +1,4 @@
-"""The `standardize`, `generate` and `screen` sections of `params.yaml`."""
+"""The `label`, `standardize`, `generate` and `screen` sections of `params.yaml`."""
 
 from typing import Any
 
@@ -6,6 +6,13 @@ from pydantic import Field, model_validator
 
 from turnmill.corpus.records import Kind
 from turnmill.section import Section
+
+
+class LabelSettings(Section):
+    dialogues: int = Field(default=0, ge=0)
+    """Train dialogues for the model at `llm` to label, from which the annotator learns."""
+    layers: tuple[str, ...] = ()
+    """The layers to label; empty for all that domain.yaml declares."""
 
 
 class StandardizeSettings(Section):

@@ -16,9 +16,9 @@ from turnmill.llm.records import Reply
 from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.labelling.paid import Paid, Said
 from turnmill.synthesis.labelling.requests import instructions, label_request
-from turnmill.synthesis.labelling.settings import LabelSettings
 from turnmill.synthesis.labelling.wanted import declaration, draw, lacking, wanted_scheme
 from turnmill.synthesis.labels.completion import with_labels
+from turnmill.synthesis.settings import LabelSettings
 
 
 def _ids(shard: Shard) -> set[str]:

@@ -12,6 +12,7 @@ from turnmill.domains.pack import Pack
 from turnmill.llm.records import Prompt, Request, Unusable
 from turnmill.llm.structured import read_json, schema_of
 from turnmill.llm.templates import Templates
+from turnmill.synthesis.labelling.wanted import all_labels
 from turnmill.synthesis.labels.notation import read_labels, write
 from turnmill.synthesis.labels.scheme import Scheme
 
@@ -77,10 +78,8 @@ def _read(
         # A model that counts otherwise has put every label on the wrong turn.
         raise Unusable("it numbers the turns in its own way")
     written = read_labels(dialogue.turns, list(map(given.get, numbers)), reply.dialogue, scheme)
-    records = (written, *written.turns)
-    if all(is_blank(each) for record in records for each in record.labels) and (
-        len(given) < len(numbers) or reply.dialogue or any(given.values())
-    ):
+    says_none = len(given) == len(numbers) and not (reply.dialogue or any(given.values()))
+    if all(map(is_blank, all_labels(written))) and not says_none:
         raise Unusable("it holds no label that the pack declares")
     return {
         name: [

@@ -4,7 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from turnmill.corpus.records import SYNTHETIC, Dialogue, is_blank, is_labelled, note
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled, note
 from turnmill.corpus.sampling import stable_hash
 from turnmill.corpus.shards import Shard, stream
 from turnmill.domains.pack import Pack
@@ -38,11 +38,15 @@ def wanted_scheme(pack: Pack, layers: Sequence[str], shards: Sequence[Shard]) ->
     return scheme_of(pack, dict.fromkeys(filter(None, [*wanted, *mentions])), found)
 
 
+def all_labels(dialogue: Dialogue) -> list[Label]:
+    return [*dialogue.labels, *(each for turn in dialogue.turns for each in turn.labels)]
+
+
 def _given_names(layers: Collection[str], shards: Sequence[Shard]) -> dict[str, list[str]]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for dialogue in stream(shards if layers else []):
-        for label in (each for record in (dialogue, *dialogue.turns) for each in record.labels):
-            if label.layer in layers and label.name and not is_blank(label):
+        for label in all_labels(dialogue):
+            if label.layer in layers and label.name:
                 counts[label.layer][label.name] += 1
     return {
         layer: sorted(name for name, _ in counts[layer].most_common(MOST_NAMES))
