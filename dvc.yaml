@@ -147,7 +147,7 @@ stages:
     - metrics/screen.json:
         cache: false
   train:
-    desc: Fine-tune the annotator on the labelled dialogues of the train split
+    desc: Train the annotator on the labelled dialogues of the train split
     cmd: turnmill run train
     deps:
     - data/screen
@@ -158,7 +158,8 @@ stages:
     - code.yaml:
       - train
     outs:
-    - data/train
+    - data/train:
+        persist: true
     metrics:
     - metrics/train.json:
         cache: false

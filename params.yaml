@@ -149,7 +149,7 @@ screen:
 train:
   # A Hugging Face model's name or folder. Empty: BERT base for the pack's language.
   backbone: ''
-  # The same, for dialogue labels. Empty: one that suits the language of the examples.
+  # The same, for layers of mere names. Empty: one that suits the language of the examples.
   sentence_encoder: ''
   # How many of its first layers read a user turn, or 0 for all.
   layers: 8
@@ -177,6 +177,8 @@ train:
     focal: 1.0
     # Gamma, the weight of the KL divergence from smoothed labels.
     divergence: 0.3
+  # A build keeps its earlier model where new labels would give a clearly worse one.
+  keep_better: true
   # auto, cpu or cuda.
   device: auto
   # The same data, settings and seed give the same model on one machine.

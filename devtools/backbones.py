@@ -30,4 +30,4 @@ def quick_settings(folder, **changes):
     """A `train` section of `params.yaml` that trains in a few seconds, to no useful accuracy."""
     backbone = tiny_backbone(Path(folder) / "tiny-backbone")
     quick = {"system_layers": 1, "max_characters": 3000, "learning_rate": 2e-3}
-    return {"backbone": str(backbone)} | quick | changes
+    return {"backbone": str(backbone), "sentence_encoder": str(backbone)} | quick | changes

@@ -59,7 +59,7 @@ def _entry(stage: Stage, workspace: Workspace, sections: set[str]) -> dict[str, 
             {"code.yaml": [stage.name]},
         ],
         "outs": [
-            own if stage.after else {own: {**kept}},
+            own if stage.after and not stage.remembers else {own: {**kept}},
             *({each: {**kept}} for each in stage.outputs),
         ],
         "metrics": [{f"metrics/{stage.name}.json": {"cache": False}}],

@@ -75,11 +75,12 @@ STAGES = (
     ),
     Stage(
         "train",
-        "Fine-tune the annotator on the labelled dialogues of the train split",
+        "Train the annotator on the labelled dialogues of the train split",
         after=("screen",),
         params=("train", "simulate"),
         files=(DOMAIN,),
         extra_files=("train.backbone", "train.sentence_encoder", *DICTATION_FILES),
+        remembers=True,
     ),
     Stage(
         "annotate",

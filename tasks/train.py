@@ -1,24 +1,30 @@
-"""Fine-tune the annotator on the train split, and score it on the real dialogues of the others."""
+"""Train the annotator on the train split, and score it on the real dialogues of the others."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from heapq import nsmallest
-from pathlib import Path
 
-from msgspec import json
+from msgspec.structs import replace
 
 from turnmill.annotator.dialogue.learning import lessons
-from turnmill.annotator.training.examples import for_scoring, labelled, labelled_whole, opening
-from turnmill.annotator.training.train import SCORES, NothingToLearnError, add_classifier, train
+from turnmill.annotator.training.examples import PEOPLE, labelled, labelled_whole, opening
+from turnmill.annotator.training.parts import dialogue_parts, turn_parts
+from turnmill.annotator.training.report import SCORES, summary
+from turnmill.annotator.training.train import MOST_SCORED, NothingToLearnError
+from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.corpus.shards import Counts, stream
+from turnmill.domains.pack import Pack
 from turnmill.runner.job import Job
 from turnmill.simulation.batches import SCRIPTED, make, script_fault, seeds
+from turnmill.storage import write_json
 from turnmill.tasks.corpus_language import corpus_language
+from turnmill.tasks.retraining import PARTS, Learnt, Parts, earlier_parts, provide
 
 MOST_DIALOGUES = 20_000
 """Of more labelled dialogues than this, a fixed sample is used."""
+MEASURED = ("dialogues", "scores", "checked", "accuracy", "kept_earlier", "scored_worse")
 
 
 def _teaching(job: Job) -> Iterator[Dialogue]:
@@ -47,53 +53,50 @@ def _lessons(job: Job) -> dict[str, list[Dialogue]]:
     return {name: each for name, each in taught.items() if counts[name] < real}
 
 
-def _with_classifier(job: Job, model: Path | None) -> Path | None:
-    """The turn model's folder, if there is one, with a classifier added if there is one."""
-    if not (taught := _lessons(job)):
-        return model
-    settings = job.params.train
-    encoder = job.workspace.root / settings.sentence_encoder
-    own = job.share(encoder) if settings.sentence_encoder and encoder.is_dir() else None
-    located = settings.model_copy(update={"sentence_encoder": str(encoder)}) if own else settings
+def _without_act_examples(pack: Pack) -> Pack:
+    acts = {name: each.model_copy(update={"examples": ()}) for name, each in pack.acts.items()}
+    return pack.model_copy(update={"acts": acts})
 
-    def fill(folder: Path) -> None:
-        report = None
-        if model:
-            shutil.copytree(model, folder / "model")
-            report = json.decode((model / SCORES).read_bytes())
-        add_classifier(report, taught, job.pack, located, folder / "model")
 
-    parts = [list(taught.items()), model and job.share(model), job.pack, settings, own]
-    return job.memo(parts, fill).folder / "model"
+def _gold(job: Job) -> Iterator[Dialogue]:
+    """The real dialogues outside the train split that people labelled, with those labels."""
+    for each in stream(job.inputs()):
+        if each.split != "train" and each.kind not in SYNTHETIC:
+            whole = [label for one in labelled_whole([each], PEOPLE) for label in one.labels]
+            for one in [*labelled([each], PEOPLE), *labelled_whole([each], PEOPLE)][:1]:
+                yield replace(one, labels=tuple(whole))
 
 
 def run(job: Job) -> None:
-    shards, settings = job.inputs(), job.params.train
+    shards = job.inputs()
     total = sum(shard.rows for shard in shards)
     job.counts.add(Counts(total, total))
 
     chosen = nsmallest(MOST_DIALOGUES, labelled(stream(shards)), lambda d: (opening(d), d.id))
     examples = [each for each in chosen if each.split == "train"]
     examples += _teaching(job)
-    held = list(for_scoring(each for each in chosen if each.split != "train"))
-    backbone = job.workspace.root / settings.backbone
-    own = job.share(backbone) if settings.backbone and backbone.is_dir() else None
-    located = settings.model_copy(update={"backbone": str(backbone)}) if own else settings
-
-    def fill(folder: Path) -> None:
-        train(examples, held, job.pack, located, folder / "model")
-
-    model: Path | None
-    try:
-        model = job.memo([examples, held, job.pack, settings, own], fill).folder / "model"
-    except NothingToLearnError:
-        model = None
-    if not (model := _with_classifier(job, model)):
+    held = [each for each in chosen if each.split != "train"]
+    # The examples of a script's acts teach along with the script, and are switched off with it.
+    scripted = not job.pack.script or any(each.kind in SYNTHETIC for each in examples)
+    parts = turn_parts(examples, held, job.pack if scripted else _without_act_examples(job.pack))
+    parts += dialogue_parts(_lessons(job), job.pack)
+    earlier = earlier_parts(job.workspace.folder("train"))
+    gold = nsmallest(MOST_SCORED, _gold(job), lambda d: (opening(d), d.id)) if earlier else []
+    learnt: dict[str, Learnt] = {}
+    for part in parts:
+        with suppress(NothingToLearnError):
+            learnt[part.name] = provide(job, part, earlier.get(part.name), gold)
+    if not learnt:
         job.skipped = "no dialogue of the train split has labels to learn from"
         return
-    shutil.copytree(model, job.folder / "model", ignore=shutil.ignore_patterns(SCORES))
-    shutil.copyfile(model / SCORES, job.folder / SCORES)
-    report = json.decode((model / SCORES).read_bytes())
-    job.metrics |= {
-        key: report[key] for key in ("dialogues", "scores", "accuracy") if key in report
-    }
+
+    report = summary([each.report for each in learnt.values()])
+    for key, kept in (("kept_earlier", True), ("scored_worse", False)):
+        if changes := [
+            each.change for each in learnt.values() if each.change and each.kept == kept
+        ]:
+            report[key] = " ".join(changes)
+            say(report[key])
+    write_json(job.folder / SCORES, report)
+    write_json(job.folder / PARTS, Parts(learnt))
+    job.metrics |= {key: report[key] for key in MEASURED if key in report}

@@ -5,9 +5,11 @@ import pytest
 from devtools.backbones import quick_settings
 from tests.annotator.labels import dialogue, given, spanned, system, user
 from turnmill.annotator.settings import TrainSettings
+from turnmill.annotator.training.report import SCORES, summary
 from turnmill.annotator.training.train import train
 from turnmill.corpus.records import Turn
 from turnmill.domains.pack import load_pack
+from turnmill.storage import write_json
 
 CITIES = ["兰州", "银川", "南昌", "福州", "桂林", "太原"]
 DAYS = ["明天", "后天", "周三", "周六"]
@@ -57,5 +59,6 @@ def model(tmp_path_factory, quick):
     folder = tmp_path_factory.mktemp("model")
     settings = TrainSettings(**quick | {"max_characters": 16_000, "batch_characters": 120})
     examples, held = list(map(booking, range(200))), list(map(booking, range(200, 230)))
-    train(examples, held, load_pack("airline"), settings, folder)
+    report = train(examples, held, load_pack("airline"), settings, folder)
+    write_json(folder / SCORES, summary([report]))
     return folder

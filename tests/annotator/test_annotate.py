@@ -16,6 +16,7 @@ from turnmill.annotator.evaluation import items, score
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.annotator.training.examples import unlabelled
+from turnmill.annotator.training.report import summary
 from turnmill.annotator.training.train import predict, train
 from turnmill.corpus.records import Dialogue, Turn, layer, note
 from turnmill.domains.pack import load_pack
@@ -40,6 +41,10 @@ def test_every_layer_is_learnt_and_the_rest_is_reported_absent(model):
     }
     assert min(exact.values()) > 0.9
     assert report["scores"]["extraction"]["triple_f1"] > 0.9
+    assert [name for name, is_checked in report["checked"].items() if not is_checked] == [
+        "choice",
+        "slot",
+    ]
     assert report["absent"] == ["intent", "personal"]
 
 
@@ -109,7 +114,8 @@ def test_training_repeats_to_the_byte(tmp_path, bookings, quick):
         )
     files = [{f.name: f.read_bytes() for f in (tmp_path / name).iterdir()} for name in "ab"]
     assert files[0] == files[1]
-    assert report["accuracy"].startswith("Accuracy is unknown")
+    assert summary([report])["accuracy"].startswith("Accuracy is unknown")
+    assert not any(summary([report])["checked"].values())
 
 
 def test_a_decoder_trains_through_lora_and_needs_its_base_no_more(tmp_path, bookings):

@@ -34,8 +34,8 @@ def params(tmp_path, quick):
 def test_train_derives_a_pack_and_the_model_sees_no_personal_data(
     tmp_path, bookings, params, monkeypatch
 ):
-    seen, train = [], training.train
-    monkeypatch.setattr(training, "train", lambda *each: seen.append(each[:2]) or train(*each))
+    seen, train = [], training.turn_parts
+    monkeypatch.setattr(training, "turn_parts", lambda *each: seen.append(each[:2]) or train(*each))
     told = user(f"我的电话是{PHONE}", given("act", "inform", PHONE), contact=PHONE)
     calls = [dialogue(system(f"第{n}位，请留电话"), told, id=f"p{n}") for n in range(9)]
     source = write(tmp_path / "a.jsonl", [*map(bookings, range(40)), *calls])

@@ -18,8 +18,22 @@ def test_only_labelled_turns_and_predicted_layers_count():
         [(gold, predicted), (gold, dialogue(user("a", VAGUE, to="x", time="y"), user("b")))]
     )
     assert scores == {
-        "anomaly": {"turns": 2, "exact": 0.5, "has_anomaly": 1, "type": 1},
-        "state": {"turns": 2, "exact": 0.5, "precision": 1, "recall": 0.75, "f1": 0.8571},
+        "anomaly": {
+            "turns": 2,
+            "exact": 0.5,
+            "coverage": 1,
+            "has_anomaly": 1,
+            "type": 1,
+            "precision": 0.5,
+        },
+        "state": {
+            "turns": 2,
+            "exact": 0.5,
+            "coverage": 1,
+            "precision": 1,
+            "recall": 0.75,
+            "f1": 0.8571,
+        },
         "revision": {"dialogues": 2, "revision_rate": 0.5, "fields_revised": 1},
     }
 

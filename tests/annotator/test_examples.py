@@ -3,15 +3,13 @@ from random import Random
 from tests.annotator.labels import dialogue, given, system, user
 from turnmill.annotator.training.derived_pack import derive_pack
 from turnmill.annotator.training.examples import (
-    act_examples,
     for_scoring,
     hold_out,
     labelled,
     merge_excerpts,
 )
 from turnmill.annotator.training.targets import prepare
-from turnmill.corpus.records import Label, Turn, layer
-from turnmill.domains.pack import load_pack
+from turnmill.corpus.records import Label, layer
 
 HELLO, ASK = system("您好"), system("哪天？")
 
@@ -53,14 +51,6 @@ def test_a_layer_with_no_signal_is_absent():
     assert prepare([dialogue(turn)])[1].layers == ["stage"]
 
 
-def test_the_examples_of_a_pack_teach_the_acts_that_no_dialogue_has():
-    pack = load_pack("airline")
-    asked = dialogue(Turn("system", "去哪？", (given("act", next(iter(pack.acts))),)))
-    [(_, categories)] = prepare(act_examples([asked], pack))[1].tasks
-    assert {each.name for each in categories} == set(pack.acts)
-    assert act_examples([dialogue(user("好", given("act", "another scheme")))], pack) == []
-
-
 def test_a_value_of_one_caller_never_becomes_a_category():
     once = dialogue(user("just me", seats="王小明"))
     _, schema = prepare([once, *[dialogue(user("me and my wife", seats="2"))] * 3])
@@ -84,7 +74,7 @@ def test_a_derived_pack_has_the_names_and_none_of_the_values():
         given("intent", "ask"),
     ]
     pack = derive_pack([dialogue(user("Gold is nine, I have four, to Leeds", *labels, to="Leeds"))])
-    assert (pack.language, list(pack.slots), pack.intents["user"]) == ("en", ["to"], ("ask",))
+    assert (pack.language, list(pack.slots), [*pack.intents["user"]]) == ("en", ["to"], ["ask"])
     assert (pack.entities["plan"].attributes, pack.user_attributes) == (("fee",), ("balance",))
     assert not any(word in pack.model_dump_json() for word in ("Gold", "nine", "Leeds"))
 

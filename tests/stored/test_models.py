@@ -34,7 +34,7 @@ def values(figures):
 
 def test_the_annotator_predicts_the_same_labels(stored):
     dialogues = list(api.apply("read", "annotated.jsonl"))
-    exact = AnnotateSettings(device="cpu", precision="fp32")
+    exact = AnnotateSettings(device="cpu", precision="fp32", min_confidence=0)
     then = labels(dialogues)
     now = labels(annotate(list(map(unlabelled, dialogues)), stored / "annotator", exact))
     assert len(then) > 1000

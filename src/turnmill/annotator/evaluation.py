@@ -1,17 +1,16 @@
 """Predicted dialogues against gold ones, on the turns and layers that the gold labels cover."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LEARNT
 from turnmill.annotator.model.calibration import Outcomes, calibration_error
-from turnmill.corpus.layers import layers_with
-from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
+from turnmill.corpus.layers import LAYERS, layers_with
+from turnmill.corpus.records import Dialogue, Label, Turn, is_known, is_labelled, layer, note
 from turnmill.metrics.labels import (
     Extraction,
     b_cubed,
     exact_match,
-    joint_goal_accuracy,
     micro_f1,
     rename_entities,
     triple_f1,
@@ -22,7 +21,7 @@ Pairs = Sequence[tuple[Dialogue, Dialogue]]
 Scores = dict[str, dict[str, float]]
 
 JUDGED_WHOLE = CATEGORY_LAYERS + CLAUSE_LAYERS
-"""A turn is right or wrong in these, so they have no precision and recall."""
+"""A turn is right or wrong in these, so they have no recall."""
 PLACED = {*layers_with(form="span", clauses=False)} - {*layers_with(groups="turn")}
 """Their spans must stand in the right place. An option is known by its words."""
 
@@ -34,13 +33,13 @@ def _item(label: Label) -> Hashable:
             return label.name, note(label, "domain"), note(label, "slot"), label.value
         case "intent":
             return label.name
-        case name if name in PLACED:
+        case name if name in PLACED or (name not in LAYERS and label.end):
             return label.name, label.value, label.start
         case _:
             return label.name, label.value.strip()
 
 
-def items(turn: Turn, name: str) -> set[Hashable]:
+def items(turn: Turn | Dialogue, name: str) -> set[Hashable]:
     return set(map(_item, layer(turn, name)))
 
 
@@ -51,14 +50,46 @@ def _turns(pairs: Pairs, name: str) -> Iterator[tuple[Turn, Turn]]:
                 yield pair
 
 
-def _layer_scores(name: str, turns: Sequence[tuple[Turn, Turn]]) -> dict[str, float]:
-    sets = [(items(gold, name), items(predicted, name)) for gold, predicted in turns]
-    scores = {"turns": len(sets), "exact": joint_goal_accuracy(sets)}
+def _abstains(turn: Turn, name: str) -> bool:
+    return is_labelled(turn, name) and not is_known(turn, name)
+
+
+def _is_right(gold: Turn, predicted: Turn, name: str) -> bool:
+    """To abstain is to be wrong."""
+    return items(gold, name) == items(predicted, name) and not _abstains(predicted, name)
+
+
+def _outcomes(turns: Iterable[tuple[Turn, Turn]], name: str) -> Outcomes:
+    return [
+        (each.confidence, _item(each) in truth if each.name or each.value else not truth)
+        for gold, predicted in turns
+        for truth in [items(gold, name)]
+        for each in predicted.labels
+        if each.layer == name and each.confidence is not None
+    ]
+
+
+def layer_scores(name: str, turns: Sequence[tuple[Turn, Turn]]) -> dict[str, float]:
+    """For each gold turn and its prediction."""
+    answered = [pair for pair in turns if not _abstains(pair[1], name)]
+    right = sum(_is_right(*pair, name) for pair in answered)
+    scores = {"turns": len(turns), "exact": right / len(turns)}
+    scores["coverage"] = len(answered) / len(turns)
     if name == "anomaly":
-        types = [[{each.name for each in layer(turn, name)} for turn in pair] for pair in turns]
-        scores["has_anomaly"] = exact_match((bool(g), bool(p)) for g, p in types)
-        scores["type"] = exact_match((g, p) for g, p in types)
-    return scores if name in JUDGED_WHOLE else scores | micro_f1(sets)._asdict()
+        types = [[{each.name for each in layer(turn, name)} for turn in pair] for pair in answered]
+        scores["has_anomaly"] = sum(bool(g) == bool(p) for g, p in types) / len(turns)
+        scores["type"] = sum(g == p for g, p in types) / len(turns)
+    if name not in JUDGED_WHOLE:
+        scores |= micro_f1((items(g, name), items(p, name)) for g, p in turns)._asdict()
+    elif answered:
+        scores["precision"] = right / len(answered)
+    if judged := _outcomes(turns, name):
+        scores["calibration_error"] = calibration_error(judged)
+    return _rounded(scores)
+
+
+def _rounded(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 4) for name, value in scores.items()}
 
 
 def _places(dialogue: Dialogue, name: str) -> dict[Hashable, str]:
@@ -97,7 +128,7 @@ def _extraction_scores(pairs: Pairs) -> dict[str, float]:
 def _revisions(pairs: Pairs, layers: Sequence[str]) -> dict[str, float]:
     """What a person would have to change. A field is one layer of one turn."""
     wrong = [
-        sum(items(g, name) != items(p, name) for name in layers for g, p in _turns([pair], name))
+        sum(not _is_right(g, p, name) for name in layers for g, p in _turns([pair], name))
         for pair in pairs
     ]
     return {
@@ -108,26 +139,18 @@ def _revisions(pairs: Pairs, layers: Sequence[str]) -> dict[str, float]:
 
 
 def outcomes(pairs: Pairs, name: str) -> Outcomes:
-    return [
-        (each.confidence, _item(each) in truth if each.name or each.value else not truth)
-        for gold, predicted in _turns(pairs, name)
-        for truth in [items(gold, name)]
-        for each in predicted.labels
-        if each.layer == name and each.confidence is not None
-    ]
+    return _outcomes(_turns(pairs, name), name)
 
 
 def score(pairs: Pairs) -> Scores:
     """Measures by layer. A layer that no turn was given is left out, not counted as wrong."""
     predicted = {each.layer for _, d in pairs for turn in d.turns for each in turn.labels}
     scores: Scores = {}
-    for name in LEARNT:
+    for name in (*LEARNT, *sorted(predicted - {*LAYERS})):
         if name in predicted and (turns := list(_turns(pairs, name))):
-            scores[name] = _layer_scores(name, turns)
-            if judged := outcomes(pairs, name):
-                scores[name]["calibration_error"] = calibration_error(judged)
+            scores[name] = layer_scores(name, turns)
     if layers := list(scores):
         if "triple" in scores:
             scores["extraction"] = _extraction_scores(pairs)
         scores["revision"] = _revisions(pairs, layers)
-    return {name: {k: round(v, 4) for k, v in each.items()} for name, each in scores.items()}
+    return {name: _rounded(each) for name, each in scores.items()}

@@ -21,8 +21,8 @@ MULTI_LABEL_LAYERS = tuple(name for name in _PLAIN if name not in SPAN_LAYERS)
 """Any number of categories a turn."""
 
 
-def is_learnt_of_dialogues(name: str) -> bool:
-    """Whether a dialogue's own labels of this layer are learnt, as those of a user's layer are."""
+def is_learnt(name: str) -> bool:
+    """Whether labels of this layer are learnt, as those of a user's own layer are."""
     return name not in LAYERS or LAYERS[name].learnt
 
 

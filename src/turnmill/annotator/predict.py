@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from turnmill.annotator.abstention import first_likely, likely
 from turnmill.annotator.dialogue.classifier import classify, has_classifier
 from turnmill.annotator.knowledge import repair_types
-from turnmill.annotator.layers import CLAUSE_LAYERS, LINKED_LAYERS
+from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.calibration import IDENTITY, calibrated
 from turnmill.annotator.model.card import CARD, ModelCard, model_pack, read_card
 from turnmill.annotator.settings import AnnotateSettings
+from turnmill.annotator.turns.classifier import classify_turns, has_turn_classifier
 from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_labelled, layer
 from turnmill.domains.normalize import normalize
 from turnmill.domains.pack import Pack
@@ -99,19 +101,25 @@ def _take_dictated(dialogue: Dialogue, found: "Found", pack: Pack) -> None:
             ]
 
 
-def _settle(name: str, labels: list[Label], card: ModelCard) -> Iterator[Label]:
-    """The labels of a layer, or else its least confident blank, with calibrated confidence."""
+def _settle(name: str, labels: list[Label], card: ModelCard, least: float) -> list[Label]:
+    """The likely labels of a layer, or else its least confident blank, calibrated."""
+    scale = card.calibration.get(name, IDENTITY)
+
+    def honest(label: Label) -> Label:
+        known = label.confidence
+        return label if known is None else replace(label, confidence=calibrated(known, scale))
+
+    if name in CATEGORY_LAYERS:
+        return first_likely(list(map(honest, labels)), least)
     filled = [each for each in labels if each.name or each.value]
     if name == "slot":
         filled = [e for e in filled if e.end and e.name not in card.schema.unspanned]
     blanks = (each for each in labels if not (each.name or each.value))
-    scale = card.calibration.get(name, IDENTITY)
-    for label in filled or sorted(blanks, key=lambda each: each.confidence or 0)[:1]:
-        known = label.confidence
-        yield label if known is None else replace(label, confidence=calibrated(known, scale))
+    chosen = filled or sorted(blanks, key=lambda each: each.confidence or 0)[:1]
+    return likely(list(map(honest, chosen)), least)
 
 
-def _merge(dialogue: Dialogue, found: "Found", card: ModelCard) -> Dialogue:
+def _merge(dialogue: Dialogue, found: "Found", card: ModelCard, least: float) -> Dialogue:
     """Add the layers that each turn lacks."""
     linked = any(is_labelled(turn, name) for turn in dialogue.turns for name in LINKED_LAYERS)
     turns = []
@@ -126,10 +134,14 @@ def _merge(dialogue: Dialogue, found: "Found", card: ModelCard) -> Dialogue:
             label
             for name in card.schema.layers
             if name not in held and labels.get(name)
-            for label in _settle(name, labels[name], card)
+            for label in _settle(name, labels[name], card, least)
         ]
         turns.append(Turn(turn.speaker, turn.text, (*turn.labels, *added)))
     return replace(dialogue, turns=tuple(turns))
+
+
+def is_model(folder: Path) -> bool:
+    return (folder / CARD).is_file() or has_turn_classifier(folder) or has_classifier(folder)
 
 
 def annotate(
@@ -141,8 +153,10 @@ def annotate(
     """The dialogues with every layer that they lack and the model knows. No label is changed."""
     if has_classifier(model):
         dialogues = classify(dialogues, model, settings)
-        if not (model / CARD).is_file():
-            return [normalize(each, pack) if pack else each for each in dialogues]
+    if has_turn_classifier(model):
+        dialogues = classify_turns(dialogues, model, settings)
+    if is_model(model) and not (model / CARD).is_file():
+        return [normalize(each, pack) if pack else each for each in dialogues]
     card, own_pack, network = load_model(model, settings)
     pack = pack or own_pack
     predictions = _predict(dialogues, network)
@@ -151,7 +165,8 @@ def annotate(
         found = next(predictions) if dialogue.turns else []
         _share_stages(dialogue, found)
         _take_dictated(dialogue, found, pack)
-        annotated.append(normalize(repair_types(_merge(dialogue, found, card), pack), pack))
+        merged = _merge(dialogue, found, card, settings.min_confidence)
+        annotated.append(normalize(repair_types(merged, pack), pack))
     return annotated
 
 

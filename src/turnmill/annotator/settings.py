@@ -26,7 +26,7 @@ class TrainSettings(Section):
     backbone: str = ""
     """A Hugging Face model's name or folder. Empty: BERT base for the pack's language."""
     sentence_encoder: str = ""
-    """The same, for dialogue labels. Empty: one that suits the language of the examples."""
+    """The same, for layers of mere names. Empty: one that suits the language of the examples."""
     layers: int = Field(default=8, ge=0)
     """How many of its first layers read a user turn, or 0 for all."""
     system_layers: int = Field(default=2, ge=0)
@@ -45,6 +45,8 @@ class TrainSettings(Section):
     """The peak learning rate of the backbone's top layer."""
     loss: LossSettings = LossSettings()
     """The joint loss."""
+    keep_better: bool = True
+    """A build keeps its earlier model where new labels would give a clearly worse one."""
     device: Device = "auto"
     """auto, cpu or cuda."""
     seed: int = 0

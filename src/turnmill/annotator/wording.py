@@ -18,6 +18,8 @@ from turnmill.language.lexicon import any_of, group, word_lists
 NUMBER = re.compile(r"\d+")
 WORD = re.compile(r"[a-z]+|\S")
 CLOSING = re.compile(r"[^。！？；.!?;]+\W*$")
+# Transcripts often lack the final mark, and should read the same with it and without.
+FINAL_MARKS = "。？！ "
 ANY_DAY = date(2025, 1, 1)
 REMEMBERED = 1 << 14
 REACH = 16

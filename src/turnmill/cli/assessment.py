@@ -11,7 +11,6 @@ from turnmill.annotator.dialogue.classifier import classify, has_classifier
 from turnmill.annotator.dialogue.scoring import dialogue_scores
 from turnmill.annotator.evaluation import Scores, score
 from turnmill.annotator.model.card import CARD
-from turnmill.annotator.predict import load_model
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import (
     PEOPLE,
@@ -20,7 +19,9 @@ from turnmill.annotator.training.examples import (
     labelled_whole,
     merge_excerpts,
 )
-from turnmill.annotator.training.train import SCORES, predict
+from turnmill.annotator.training.report import SCORES
+from turnmill.annotator.training.train import predict
+from turnmill.annotator.turns.classifier import has_turn_classifier
 from turnmill.corpus.records import Dialogue
 from turnmill.errors import TurnmillError
 from turnmill.raw_files import NO_LABELS, read_dialogues
@@ -49,7 +50,9 @@ def score_model(files: Sequence[str], model: Path, settings: AnnotateSettings) -
             else NO_LABELS
         )
     scores: Scores = {}
-    if gold and ((model / CARD).is_file() or not has_classifier(model)):
+    if gold and (
+        (model / CARD).is_file() or has_turn_classifier(model) or not has_classifier(model)
+    ):
         scores |= _score_turns(gold, model, settings)
     if whole and has_classifier(model):
         predicted = classify([replace(each, labels=()) for each in whole], model, settings)
@@ -60,7 +63,7 @@ def score_model(files: Sequence[str], model: Path, settings: AnnotateSettings) -
 
 
 def _score_turns(gold: Sequence[Dialogue], model: Path, settings: AnnotateSettings) -> Scores:
-    load_model(model, settings)
+    predict(gold[:1], model, settings)
     start = time.perf_counter()
     pairs = predict(gold, model, settings)
     seconds = (time.perf_counter() - start) / len(gold)

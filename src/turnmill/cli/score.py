@@ -54,7 +54,7 @@ def score(
     import json
 
     from turnmill.annotator.settings import AnnotateSettings
-    from turnmill.annotator.training.train import UNKNOWN
+    from turnmill.annotator.training.report import UNKNOWN
     from turnmill.cli import assessment
     from turnmill.errors import TurnmillError, withholding
     from turnmill.workspace import Workspace

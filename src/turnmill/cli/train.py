@@ -55,9 +55,10 @@ def train(
     if not report["layers"]:
         say(f"The model is in {out}.")
         return
+    scored = f", and scored on {counts['held_out']:,}" if counts["held_out"] else ""
     say(
-        f"Trained on {counts['real']:,} real and {counts['synthetic']:,} synthetic dialogues, "
-        f"and scored on {counts['held_out']:,}. The model is in {out}."
+        f"Trained on {counts['real']:,} real and {counts['synthetic']:,} synthetic dialogues"
+        f"{scored}. The model is in {out}."
     )
     if report["held_out_learnt_after_scoring"]:
         say("After the scoring, it learnt from those dialogues too.")

@@ -23,6 +23,8 @@ class Note(Struct, frozen=True, gc=False):
     value: str
 
 
+DOUBTS = ("guess", "chance")
+"""The notes that make a blank a withheld label."""
 PARTIAL = Note("partial", "true")
 """On a label: it is right, but its layer may lack others there."""
 
@@ -85,6 +87,11 @@ def is_blank(label: Label) -> bool:
     return not (label.name or label.value)
 
 
+def is_withheld(label: Label) -> bool:
+    """A blank in place of a label that was too unlikely. Its layer is unknown, and not empty."""
+    return is_blank(label) and any(each.name in DOUBTS for each in label.notes)
+
+
 def is_partial(label: Label) -> bool:
     return PARTIAL in label.notes
 
@@ -96,6 +103,11 @@ def layer(record: Turn | Dialogue, name: str) -> list[Label]:
 
 def is_labelled(record: Turn | Dialogue, name: str) -> bool:
     return any(each.layer == name for each in record.labels)
+
+
+def is_known(record: Turn | Dialogue, name: str) -> bool:
+    """Whether the layer is labelled, and not withheld."""
+    return any(each.layer == name and not is_withheld(each) for each in record.labels)
 
 
 def exchanges(dialogue: Dialogue) -> Iterator[tuple[int | None, int | None]]:

@@ -10,13 +10,15 @@ def _taught(speaker: Speaker, text: str, *labels: Label) -> Dialogue:
     return Dialogue("", (Turn(speaker, text, labels),), "simulated")
 
 
-def slot_example(name: str, marked: str) -> Dialogue:
+def slot_example(
+    name: str, marked: str, layer: str = "slot", speaker: Speaker = "user"
+) -> Dialogue:
     """`I'll be in [Boston].` becomes the text without its brackets, and a span."""
     spans = []
     for number, value in enumerate(MARKED_VALUE.finditer(marked)):
         start = value.start() - 2 * number
-        spans.append(Label("slot", "simulated", name, value[1], start, start + len(value[1])))
-    return _taught("user", MARKED_VALUE.sub(r"\1", marked), *spans)
+        spans.append(Label(layer, "simulated", name, value[1], start, start + len(value[1])))
+    return _taught(speaker, MARKED_VALUE.sub(r"\1", marked), *spans)
 
 
 def _own_layers(pack: Pack) -> Iterator[Dialogue]:
@@ -25,7 +27,9 @@ def _own_layers(pack: Pack) -> Iterator[Dialogue]:
         for name, texts in declared.examples.items():
             label = Label(layer, "simulated", name)
             for text in texts:
-                if declared.level == "turn":
+                if declared.form == "span":
+                    yield slot_example(name, text, layer, speaker)
+                elif declared.level == "turn":
                     yield _taught(speaker, text, label)
                 else:
                     yield Dialogue("", (Turn(speaker, text),), "simulated", labels=(label,))

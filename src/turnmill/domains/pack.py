@@ -15,7 +15,16 @@ from turnmill.language.lexicon import LANGUAGES, word_lists
 from turnmill.section import Section, read_yaml, validate
 
 PACKS = Path(__file__).parent / "packs"
-OWN_LAYER_FIELDS = {"description", "level", "form", "many", "names", "learnt", "examples"}
+OWN_LAYER_FIELDS = {
+    "description",
+    "level",
+    "speaker",
+    "form",
+    "many",
+    "names",
+    "learnt",
+    "examples",
+}
 GENERIC = "generic"
 MARKED_VALUE = re.compile(r"\[([^\[\]]+)\]")
 
@@ -104,7 +113,7 @@ class Pack(Section):
     user_attributes: tuple[str, ...] = ()
     """Attributes of triples that describe the user rather than an entity."""
     layers: dict[str, OwnLayer] = {}
-    """Layers of dialogue labels of the user's own, such as a contact reason."""
+    """Label layers of the user's own, such as a contact reason or a turn's sentiment."""
     normalization: Normalization = Normalization()
     knowledge: tuple[str, ...] = ()
     """Business rules and facts, for prompts and role-play material."""
@@ -137,6 +146,11 @@ class Pack(Section):
         names = {name: layer.names or listed.get(name, ()) for name, layer in layers.items()}
         return {name: tuple(dict.fromkeys(each)) for name, each in names.items() if each}
 
+    def turn_layers(self, form: str) -> dict[str, OwnLayer]:
+        """Its own layers of this form that the annotator learns on turns."""
+        own = self.layers.items()
+        return {n: e for n, e in own if e.level == "turn" and e.form == form and e.learnt}
+
     def in_language(self, code: str) -> "Pack":
         """The pack for dialogues in that language. Only an unedited `generic` is translated."""
         if self.name == GENERIC and self == load_pack(GENERIC, self.language):
@@ -159,8 +173,11 @@ class Pack(Section):
         for name, layer in layers.items():
             if name in LAYERS:
                 raise ValueError(f"'{name}' is one of Turnmill's own layers: choose another name")
-            if layer.level != "dialogue" or layer.form != "category":
-                raise ValueError(f"'{name}' must be a category with `level: dialogue`")
+            if layer.level == "both" or layer.form == "value":
+                raise ValueError(f"'{name}' must be a category or a span, of a turn or a dialogue")
+            texts = (text for each in layer.examples.values() for text in each)
+            if layer.form == "span" and not all(map(MARKED_VALUE.search, texts)):
+                raise ValueError(f"each example of '{name}' needs its span in [square brackets]")
             if unused := layer.model_fields_set - OWN_LAYER_FIELDS:
                 raise ValueError(f"'{name}' cannot set {', '.join(sorted(unused))}")
         return layers

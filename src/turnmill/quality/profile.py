@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from turnmill.corpus.layers import layers_with
-from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_blank, note
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_withheld, note
 from turnmill.domains.pack import Pack
 
 REAL = ("real", "crowd")
@@ -18,8 +18,6 @@ LONGEST = "51+"
 EXCERPT = "_of_excerpts"
 UNRELEASED = frozenset(layers_with(released=False))
 SLOT_VALUES = layers_with(slot_values=True)
-DOUBTS = ("guess", "chance")
-"""The notes that make a blank a withheld label."""
 
 
 def _count(sums: list[int], count: int, base: int) -> None:
@@ -85,10 +83,6 @@ class Observation(NamedTuple):
     counts: dict[str, int]
     predicted: int = 0
     withheld: int = 0
-
-
-def is_withheld(label: Label) -> bool:
-    return is_blank(label) and any(each.name in DOUBTS for each in label.notes)
 
 
 def _in_doubt(labels: Iterable[Label]) -> bool:

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from turnmill.quality.profile import DOUBTS
+from turnmill.corpus.records import DOUBTS
 
 Rows = tuple[pa.StructArray, pa.Array, pa.Array]
 
@@ -32,7 +32,7 @@ def label_rows(dialogues: pa.Table) -> Rows:
 
 
 def are_withheld(labels: pa.StructArray) -> pa.Array:
-    """As `profile.is_withheld` says of each."""
+    """As `records.is_withheld` says of each."""
     notes, owners, _ = unnest(labels.field("notes"))
     doubted = owners.filter(pc.is_in(notes.field("name"), pa.array(DOUBTS)))
     blank = pc.and_(pc.equal(labels.field("name"), ""), pc.equal(labels.field("value"), ""))

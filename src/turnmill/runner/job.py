@@ -44,7 +44,7 @@ def _identify(value: Any) -> Any:
     return value
 
 
-def _digest(value: Any) -> str:
+def digest_of(value: Any) -> str:
     return xxhash.xxh3_128_hexdigest(
         msgspec.msgpack.encode(_identify(value), order="deterministic")
     )
@@ -126,7 +126,7 @@ class Job:
                 return result
 
             for call in chain(first, remaining):
-                key = _digest([self.code, work, call])
+                key = digest_of([self.code, work, call])
                 if entry := self.cache.get(key):
                     flight.append((key, entry))
                 else:
@@ -140,11 +140,11 @@ class Job:
 
     def memo(self, parts: Any, fill: Callable[[Path], object]) -> Entry:
         """A folder that `fill` writes in this process, unless it already has for these `parts`."""
-        key = _digest([self.code, self.stage, parts])
+        key = digest_of([self.code, self.stage, parts])
         return self.cache.get(key) or self.cache.put(key, fill)
 
     def share(self, folder: Path) -> SharedFolder:
-        return SharedFolder(str(folder), _digest(digest_files(folder)))
+        return SharedFolder(str(folder), digest_of(digest_files(folder)))
 
     def adopt(self, name: str, entry: Entry) -> None:
         """Make a result of `pack_outcomes` or `pack_tables` a shard of this stage."""

@@ -20,6 +20,8 @@ class Stage(NamedTuple):
     """Settings, such as `train.backbone`, that may name further files for it to read."""
     outputs: tuple[str, ...] = ()
     """Further folders. The earlier version of each stays in place until the new one is whole."""
+    remembers: bool = False
+    """It reads its own earlier output, which therefore stays until the new one is whole."""
     is_entry: bool = False
     """Dialogues begin in it, and none is passed through."""
     edits: bool = False

@@ -61,6 +61,15 @@ def _span_labels(
             yield turn, replace(label, value=value, start=end - len(value), end=end)
 
 
+def _bare_names(scores: np.ndarray, task: Task, categories: Sequence[Category]) -> Iterator[Label]:
+    """Each turn's likeliest name, whatever its value: an anomaly's type, without the reason."""
+    names = sorted({each.name for each in categories})
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    sums = odds @ np.array([[each.name == name for name in names] for each in categories])
+    for number, chance in predictions(np.log(sums + 1e-30)):
+        yield Category(names[number]).label(task.layer, chance)
+
+
 def head_labels(
     head: Head, task: Task, categories: Sequence[Category], batch: Batch
 ) -> Iterator[tuple[int, Label]]:
@@ -75,6 +84,8 @@ def head_labels(
             scores = weigh_turns(scores, batch.linear_models[task.name], batch.cues, categories)
         for turn, (number, chance) in zip(asked, predictions(scores), strict=True):
             yield turn, categories[number].label(task.layer, chance)
+        if any(each.value for each in categories):
+            yield from zip(asked, _bare_names(scores, task, categories), strict=True)
     else:
         odds = head(batch.encoded, asked).sigmoid().cpu().numpy()
         for turn, chance in zip(asked, np.maximum(odds, 1 - odds).min(1).tolist(), strict=True):

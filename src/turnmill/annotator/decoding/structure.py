@@ -70,7 +70,7 @@ def _state_labels(
 
 def _categorized(turn: Turn, labels: Mapping[str, list[Label]]) -> Turn:
     """The turn with a stage and an anomaly: its own, or else those that were found."""
-    lacking = (labels.get(name, ()) for name in CATEGORY_LAYERS if not is_labelled(turn, name))
+    lacking = (labels.get(n, ())[:1] for n in CATEGORY_LAYERS if not is_labelled(turn, n))
     return Turn(turn.speaker, turn.text, tuple(chain(turn.labels, *lacking)))
 
 

@@ -39,10 +39,13 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=2)
-def _running(encoder: str, device: str) -> tuple[Any, Any]:
+def _running(encoder: str, device: str, layers: int) -> tuple[Any, Any]:
+    from turnmill.annotator.model.encoder import layer_stack
     from turnmill.int8 import to_int8
 
     network, tokenizer = load_encoder(encoder)
+    if layers:
+        del layer_stack(network)[layers:]
     network.float().to(pick_device(device))
     if network.device.type == "cpu":
         to_int8(network)
@@ -50,7 +53,7 @@ def _running(encoder: str, device: str) -> tuple[Any, Any]:
 
 
 def _states(
-    texts: Iterable[str], encoder: str, device: str
+    texts: Iterable[str], encoder: str, device: str, layers: int = 0
 ) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """Each distinct text, with its tokens' states and offsets.
 
@@ -58,7 +61,7 @@ def _states(
     """
     import torch
 
-    network, tokenizer = _running(encoder, device)
+    network, tokenizer = _running(encoder, device, layers)
     by_length = defaultdict[int, list[Any]](list)
     for text in dict.fromkeys(texts):
         read = tokenizer(text, truncation=True, max_length=MOST_TOKENS, return_offsets_mapping=True)
@@ -71,9 +74,9 @@ def _states(
             yield text, own, np.array(offsets)
 
 
-def embed(texts: Sequence[str], encoder: str, device: str = "auto") -> np.ndarray:
-    """The mean of each text's token states."""
-    vectors = {text: states.sum(0) for text, states, _ in _states(texts, encoder, device)}
+def embed(texts: Sequence[str], encoder: str, device: str = "auto", layers: int = 0) -> np.ndarray:
+    """The mean of each text's token states, after the first `layers`, or all for 0."""
+    vectors = {text: states.sum(0) for text, states, _ in _states(texts, encoder, device, layers)}
     return unit(np.stack([vectors[text] for text in texts]))
 
 

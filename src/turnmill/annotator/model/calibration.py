@@ -6,8 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 IDENTITY = (1.0, 0.0)
+UNCHECKED = (0.6, -0.3)
+"""For a layer that was learnt from real dialogues, and scored on none."""
+SIMULATED = (0.4, -0.8)
+"""For one that was learnt from simulated dialogues alone, which are far easier than real ones."""
 PULL = 2.0
-"""How strongly a fit on few labels stays near the identity."""
+"""How strongly a fit on few labels stays near the usual one."""
 EDGE = 1e-4
 LEAST_SLOPE = 0.05
 BINS = 10
@@ -25,7 +29,7 @@ def calibrated(confidence: float, scale: tuple[float, float]) -> float:
     return round(0.5 + 0.5 * math.tanh((scale[0] * _log_odds(confidence) + scale[1]) / 2), 3)
 
 
-def fit_scale(outcomes: Outcomes) -> tuple[float, float]:
+def fit_scale(outcomes: Outcomes, usual: tuple[float, float] = IDENTITY) -> tuple[float, float]:
     from scipy.optimize import minimize
 
     odds = np.array([_log_odds(confidence) for confidence, _ in outcomes])
@@ -33,10 +37,10 @@ def fit_scale(outcomes: Outcomes) -> tuple[float, float]:
 
     def cost(scale: np.ndarray) -> float:
         misfit = np.logaddexp(0, -signs * (scale[0] * odds + scale[1])).sum()
-        return float(misfit + PULL / 2 * ((scale - IDENTITY) ** 2).sum())
+        return float(misfit + PULL / 2 * ((scale - usual) ** 2).sum())
 
     # A positive slope keeps the order of confidences, which is what review goes by.
-    slope, intercept = minimize(cost, IDENTITY, bounds=[(LEAST_SLOPE, None), (None, None)]).x
+    slope, intercept = minimize(cost, usual, bounds=[(LEAST_SLOPE, None), (None, None)]).x
     return round(float(slope), 4), round(float(intercept), 4)
 
 

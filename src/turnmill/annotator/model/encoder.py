@@ -11,6 +11,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from turnmill.annotator.wording import FINAL_MARKS
 from turnmill.errors import TurnmillError
 from turnmill.ml import loading
 
@@ -18,8 +19,6 @@ WINDOW = 128
 OVERLAP = 16
 PACKABLE = ("bert", "electra", "ernie")
 """Architectures known to take their positions and a mask for each pair of tokens as given."""
-# Transcripts often lack the final mark, and should read the same with it and without.
-FINAL_MARKS = "。？！ "
 
 T = TypeVar("T")
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from turnmill.annotator.layers import SLOT_VALUE_LAYERS
-from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
+from turnmill.corpus.layers import LAYERS
+from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.domains.knowledge import local_kb
 from turnmill.domains.pack import Pack
 from turnmill.language.text import language_of
@@ -42,6 +43,20 @@ def _attributes(dialogues: Sequence[Dialogue], types: Iterable[str]) -> dict[str
     }
 
 
+def _own_layers(turns: Sequence[Turn]) -> dict[str, dict[str, object]]:
+    """A declaration of each layer that the library does not have."""
+    layers: dict[str, dict[str, object]] = {}
+    for name in dict.fromkeys(e.layer for t in turns for e in t.labels if e.layer not in LAYERS):
+        speakers = {turn.speaker for turn in turns if is_labelled(turn, name)}
+        spans = any(each.end for each in _labels(turns, name))
+        layers[name] = {
+            "form": "span" if spans else "category",
+            "many": spans or any(len(layer(turn, name)) > 1 for turn in turns),
+            "speaker": speakers.pop() if len(speakers) == 1 else "any",
+        }
+    return layers
+
+
 def derive_pack(dialogues: Sequence[Dialogue]) -> Pack:
     """It holds names only, in order of first use, and no value that anyone said."""
     turns = [turn for dialogue in dialogues for turn in dialogue.turns]
@@ -61,6 +76,7 @@ def derive_pack(dialogues: Sequence[Dialogue]) -> Pack:
                 speaker: list(_names((t for t in turns if t.speaker == speaker), "intent"))
                 for speaker in ("user", "system")
             },
+            "layers": _own_layers(turns),
             **_attributes(dialogues, _names(turns, "entity")),
         }
     )

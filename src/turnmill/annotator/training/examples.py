@@ -1,33 +1,44 @@
 """Choosing the labelled dialogues to learn from, and those to be judged on."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import ceil
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 import xxhash
 from msgspec.structs import replace
 
-from turnmill.annotator.layers import LEARNT, is_learnt_of_dialogues
-from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, Turn, layer, notes
-from turnmill.domains.pack import Pack
+from turnmill.annotator.layers import is_learnt
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, Turn, is_partial, layer
 
 PEOPLE = ("given", "reviewed")
 TEACHERS = (*PEOPLE, "simulated", "llm")
-EXAMPLES_PER_DIALOGUE = 3
 BUCKETS = 1000
+
+
+def _with_labels(
+    dialogues: Iterable[Dialogue], choose: Callable[[Turn], tuple[Label, ...]]
+) -> Iterator[Dialogue]:
+    """Those that have any of the chosen labels, with these and nothing incidental."""
+    for each in dialogues:
+        chosen = list(map(choose, each.turns))
+        if any(chosen):
+            turns = tuple(replace(t, labels=own) for t, own in zip(each.turns, chosen, strict=True))
+            yield Dialogue(each.id, turns, each.kind, split=each.split, date=each.date)
 
 
 def labelled(
     dialogues: Iterable[Dialogue], origins: Sequence[str] = TEACHERS
 ) -> Iterator[Dialogue]:
-    """The dialogues that have labels to learn from, with those labels and nothing incidental."""
+    """The dialogues with turn labels to learn from. A layer that is partial would teach gaps."""
 
-    def counts(label: Label) -> bool:
-        return label.layer in LEARNT and label.origin in origins
+    def teaching(turn: Turn) -> tuple[Label, ...]:
+        own = [each for each in turn.labels if each.origin in origins and is_learnt(each.layer)]
+        partial = {each.layer for each in own if each.notes and is_partial(each)}
+        return tuple(each for each in own if each.layer not in partial)
 
-    for each in dialogues:
-        if any(counts(label) for turn in each.turns for label in turn.labels):
-            turns = tuple(replace(t, labels=tuple(filter(counts, t.labels))) for t in each.turns)
-            yield Dialogue(each.id, turns, each.kind, split=each.split, date=each.date)
+    return _with_labels(dialogues, teaching)
+
+
+def with_layers(dialogues: Iterable[Dialogue], layers: Collection[str]) -> Iterator[Dialogue]:
+    return _with_labels(dialogues, lambda turn: tuple(e for e in turn.labels if e.layer in layers))
 
 
 def labelled_whole(
@@ -38,7 +49,7 @@ def labelled_whole(
         labels = tuple(
             label
             for label in each.labels
-            if label.origin in origins and not label.value and is_learnt_of_dialogues(label.layer)
+            if label.origin in origins and not label.value and is_learnt(label.layer)
         )
         if labels and each.turns:
             yield Dialogue(each.id, unlabelled(each).turns, each.kind, labels=labels)
@@ -47,21 +58,6 @@ def labelled_whole(
 def for_scoring(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
     """Real dialogues with the labels that people gave them. Another model's labels are no gold."""
     return labelled((each for each in dialogues if each.kind not in SYNTHETIC), PEOPLE)
-
-
-def act_examples(dialogues: Sequence[Dialogue], pack: Pack) -> list[Dialogue]:
-    """The pack's examples of its acts, if the dialogues use those acts, as few use them all."""
-    if not any(e.name in pack.acts for d in dialogues for t in d.turns for e in layer(t, "act")):
-        return []
-    turns = [
-        Turn("system", text, (Label("act", "simulated", name, notes=triplet),))
-        for name, act in pack.acts.items()
-        for triplet in [notes(act=act.act, target=act.target, keys=",".join(act.keys))]
-        for text in act.examples
-    ]
-    # In twos and threes, so that an act is not learnt as a way to open a dialogue.
-    count = ceil(len(turns) / EXAMPLES_PER_DIALOGUE)
-    return [Dialogue("", tuple(turns[start::count])) for start in range(count)]
 
 
 def unlabelled(dialogue: Dialogue) -> Dialogue:

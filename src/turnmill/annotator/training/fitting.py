@@ -30,6 +30,9 @@ AUGMENTED = 0.6
 """The share of instances that get other values in their slots."""
 SHORT_DIALOGUE = 10
 """A batch has no more dialogues than would fill it at this many characters each."""
+FEWEST_STEPS = 120
+SMALLEST_BATCH = 60
+"""A few examples are read in small batches, so as to give enough steps."""
 TIMED_STEPS = 6
 """The time that training will take is told from these first steps, but for the very first."""
 LATE_PASSES = 4
@@ -64,12 +67,14 @@ def _epochs(instances: Sequence[Instance], count: int, rng: Random) -> Iterator[
 def plan(instances: Sequence[Instance], settings: TrainSettings) -> list[list[Instance]]:
     """The batches of a whole run. Its length is set by text, not time, so that it repeats."""
     batches: list[list[Instance]] = [[]]
+    thinnest = settings.epochs * _size(instances) // FEWEST_STEPS
+    full = min(settings.batch_characters, max(thinnest, SMALLEST_BATCH))
     texts: set[str] = set()
     size = total = 0
     for instance in _epochs(instances, settings.epochs, Random(settings.seed)):
         if total >= settings.max_characters:
             break
-        if max(size, SHORT_DIALOGUE * len(batches[-1])) >= settings.batch_characters:
+        if max(size, SHORT_DIALOGUE * len(batches[-1])) >= full:
             batches.append([])
             texts, size = set(), 0
         fresh = {turn.text for turn in instance.turns} - texts

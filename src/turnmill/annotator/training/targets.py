@@ -31,7 +31,7 @@ from turnmill.annotator.training.alignment import (
 )
 from turnmill.annotator.training.state_oracle import state_oracle
 from turnmill.annotator.wording import word_edges
-from turnmill.corpus.layers import LAYERS
+from turnmill.corpus.layers import LAYERS, Layer
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Turn, is_labelled, layer
 
 FEWEST_DIALOGUES = 3
@@ -105,6 +105,26 @@ def _turn_targets(
             if name == "act":
                 whole = [Target(Category.of(each)) for each, place in places if not place]
                 yield Task(name, "many", turn.speaker), whole
+
+
+def _own_spans(
+    turns: Sequence[Turn], layers: Mapping[str, Layer]
+) -> Iterator[tuple[Task, dict[int, list[Target]]]]:
+    """People mark a dialogue's spans and pass over its other turns, which so have none."""
+    for name, declared in layers.items():
+        if any(is_labelled(turn, name) for turn in turns):
+            task = Task(name, "spans", ANY if declared.speaker == "any" else declared.speaker)
+            yield (
+                task,
+                {
+                    index: [
+                        Target(Category(s.name), s.start, s.end)
+                        for s, _ in located(index, turn, layer(turn, name))
+                    ]
+                    for index, turn in enumerate(turns)
+                    if declared.applies_to(turn.speaker)
+                },
+            )
 
 
 def _slot_targets(mentions: Sequence[TurnSpan]) -> tuple[list[Target], list[Target]]:
@@ -269,7 +289,10 @@ def _schema(
     )
 
 
-def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Instance], LabelSchema]:
+def prepare(
+    dialogues: Sequence[Dialogue], own_spans: Mapping[str, Layer] | None = None
+) -> tuple[list[Instance], LabelSchema]:
+    """`own_spans` are the pack's layers of spans."""
     lexicon = lexicon_of(align(each.turns) for each in dialogues)
     evidence = [align(each.turns, lexicon) for each in dialogues]
     links, is_offer, usual = _links(evidence), _offer_detector(evidence), _usual(dialogues)
@@ -278,7 +301,7 @@ def prepare(dialogues: Sequence[Dialogue]) -> tuple[list[Instance], LabelSchema]
     instances = []
     for dialogue, known in zip(dialogues, evidence, strict=True):
         turns = dialogue.turns
-        targets = _targets(turns, known, usual)
+        targets = _targets(turns, known, usual) | dict(_own_spans(turns, own_spans or {}))
         targets[Task("option", "spans", "system")] = _option_targets(turns, known, is_offer)
         synthetic = dialogue.kind in SYNTHETIC
         own = {

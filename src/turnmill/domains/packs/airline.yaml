@@ -70,69 +70,192 @@ controls:
 subtasks: [询问免费行李额, 询问退改签规则, 询问能否开发票, 询问儿童票怎么买, 询问要提前多久到机场, 替同行的人加订一张]
 
 acts:
-  greeting: {act: greet, stage: basic_information, examples: [您好，这里是机票服务台，您想订去哪儿的票？]}
-  demand_departure: {act: request, target: departure, stage: basic_information, examples: [您这趟从哪座城市起飞？]}
-  demand_destination: {act: request, target: destination, stage: basic_information, examples: [这次准备飞到哪儿？]}
-  demand_departure_time: {act: request, target: departure_time, stage: basic_information, examples: [打算哪天动身？]}
-  demand_airlines: {act: request, target: airlines, stage: ticket_selection, examples: [航空公司方面有讲究吗？]}
-  demand_cabin: {act: request, target: cabin, stage: ticket_selection, examples: [舱位给您看哪一种？]}
-  demand_price: {act: request, target: price, stage: ticket_selection, examples: [票价控制在多少以内合适？]}
-  demand_ticket_num: {act: request, target: ticket_num, stage: booking_information, examples: [一共几位出行？]}
-  demand_passenger_info: {act: request, target: passenger, keys: [name, phone_number], stage: booking_information, examples: [麻烦报一下乘机人的名字和手机号。]}
-  recommend_flight_options: {act: recommend, target: query_flights, keys: [departure, destination, departure_time], stage: ticket_selection, examples: [当天有这几班，您看坐哪班？]}
-  recommend_cheapest: {act: recommend, target: query_flights, keys: [price], stage: ticket_selection, examples: [论价格，这一班最低。]}
-  recommend_fastest: {act: recommend, target: query_flights, keys: [flight_duration], stage: ticket_selection, examples: [赶时间的话，这一班落地最早。]}
-  recommend_alternative_time: {act: recommend, target: query_flights, keys: [departure_time], stage: ticket_selection, examples: [这个时段卖完了，换个时段看看吗？]}
-  recommend_nearby_airport: {act: recommend, target: query_flights, keys: [airport], stage: ticket_selection, examples: [邻近的机场票价更低，要一起查吗？]}
-  guide_fill_slot: {act: guide, target: missing_slot, stage: basic_information, examples: [还差一项行程信息，麻烦您补上。]}
-  guide_next_stage: {act: guide, target: stage, stage: ticket_selection, examples: [行程清楚了，下面来挑航班。]}
-  guide_payment: {act: guide, target: payment, stage: booking_information, examples: [付款链接已发出，付完即可出票。]}
-  guide_reentry_info: {act: guide, target: restart, stage: basic_information, examples: [咱们把行程从头再对一遍。]}
-  confirm_departure: {act: confirm, target: departure, stage: basic_information, examples: [起飞城市是武汉，没错吧？]}
-  confirm_destination: {act: confirm, target: destination, stage: basic_information, examples: [落地是厦门，对吧？]}
-  confirm_time: {act: confirm, target: departure_time, stage: basic_information, examples: [日期定在周四，对吧？]}
-  confirm_selection: {act: confirm, target: ticket, stage: ticket_selection, examples: [就按这一班给您占座，可以吗？]}
-  confirm_booking: {act: confirm, target: booking, stage: booking_information, examples: [资料都齐了，现在出票吗？]}
-  confirm_passenger_num: {act: confirm, target: ticket_num, stage: booking_information, examples: [总共三位，对吧？]}
-  confirm_name_spell: {act: confirm, target: name, stage: booking_information, examples: [名字是哪几个字，跟您核一下？]}
-  reconfirm_modified_info: {act: confirm, target: revision, stage: basic_information, examples: [按您说的改好了，就照新的查吗？]}
-  booking_success: {act: inform, target: book_ticket, stage: booking_information, examples: [票出好了，行程短信马上到。]}
-  booking_failure: {act: inform, target: book_ticket, stage: booking_information, examples: [不巧，最后一个座位刚被订走。]}
-  provide_summary: {act: summarize, target: booking, stage: booking_information, examples: [我把订单从头念一遍，您听一下。]}
-  summarize_alternative_options: {act: summarize, target: ticket, stage: ticket_selection, examples: [刚才看过的几班我帮您理一下。]}
-  provide_contact_support: {act: inform, target: support, stage: booking_information, examples: [这件事可以转值班同事为您处理。]}
-  end_conversation: {act: close, stage: booking_information, examples: [一路平安，再见。]}
-  unclear_demand_price: {act: clarify, target: price, stage: ticket_selection, recovers: unclear, examples: [您的意思是想看看价位更低的？]}
-  unclear_demand_cabin: {act: clarify, target: cabin, stage: ticket_selection, recovers: unclear, examples: [您是想升一档舱位吗？]}
-  unclear_demand_airlines: {act: clarify, target: airlines, stage: ticket_selection, recovers: unclear, examples: [那就优先看这家航空公司？]}
-  unclear_demand_ticket: {act: clarify, target: ticket, stage: ticket_selection, recovers: unclear, examples: [您指的是哪一班？]}
-  unclear_demand_destination: {act: clarify, target: destination, stage: basic_information, recovers: unclear, examples: [您提到的这个地方就是要飞去的吗？]}
-  unclear_demand_departure: {act: clarify, target: departure, stage: basic_information, recovers: unclear, examples: [您是打算从那儿起飞吗？]}
-  unclear_demand_departure_time: {act: clarify, target: departure_time, stage: basic_information, recovers: unclear, examples: [那机票就订在那一天？]}
-  unclear_demand_destination&departure_time: {act: clarify, target: destination, keys: [destination, departure_time], stage: basic_information, recovers: unclear, examples: [就是那天飞那儿，对吗？]}
-  unclear_demand_departure&destination: {act: clarify, target: departure, keys: [departure, destination], stage: basic_information, recovers: unclear, examples: [这两个城市哪个是起点？]}
-  default_demand_time: {act: suggest, target: departure_time, stage: basic_information, recovers: default, examples: [那先照后天查，行吗？]}
-  default_demand_airlines: {act: suggest, target: airlines, stage: ticket_selection, recovers: default, examples: [那先看班次多的两家，行吗？]}
-  default_demand_ticket: {act: suggest, target: ticket, stage: ticket_selection, recovers: default, examples: [我建议前面那班，行吗？]}
-  default_demand_destination: {act: suggest, target: destination, stage: basic_information, recovers: default, examples: [这个季节昆明不错，查查看？]}
-  vague_demand_destination: {act: narrow, target: destination, stage: basic_information, recovers: vague, examples: [那边机场不少，落在哪座城市？]}
-  vague_demand_departure: {act: narrow, target: departure, stage: basic_information, recovers: vague, examples: [能说到城市吗，从哪儿起飞？]}
-  vague_demand_departure_time: {act: narrow, target: departure_time, stage: basic_information, recovers: vague, examples: [能定到哪一天吗？]}
-  alter_demand_departure: {act: revise, target: departure, stage: basic_information, recovers: alter, examples: [起飞城市要换，是吗？]}
-  alter_demand_destination: {act: revise, target: destination, stage: basic_information, recovers: alter, examples: [改飞别处了，是吗？]}
-  alter_demand_departure_time: {act: revise, target: departure_time, stage: basic_information, recovers: alter, examples: [日期要挪，是吗？]}
-  Irrelevant_demand: {act: redirect, stage: basic_information, recovers: irrelevant, examples: [这个我帮不上忙，咱们接着订票。]}
-  error_demand: {act: reject, stage: basic_information, recovers: error, examples: [这样订不了，麻烦换个说法。]}
-  notify_price_change: {act: notify, target: price, stage: booking_information, examples: [票价刚调过，还订吗？]}
-  notify_seat_limited: {act: notify, target: ticket, stage: ticket_selection, examples: [这班只剩两个座位了。]}
-  notify_policy_info: {act: notify, target: policy, stage: booking_information, examples: [特价票退改要收手续费。]}
-  notify_timeout: {act: notify, target: timeout, stage: booking_information, examples: [听不到您的声音，我先挂断了。]}
-  ask_discount_eligibility: {act: request, target: discount, stage: booking_information, examples: [有会员卡或者学生证吗？]}
-  ask_luggage_needs: {act: request, target: luggage, stage: booking_information, examples: [行李多不多，要加额度吗？]}
-  ask_invoice_need: {act: request, target: invoice, stage: booking_information, examples: [报销凭证要不要？]}
-  detect_duplicate_booking: {act: notify, target: query_orders, keys: [name, departure_time], stage: booking_information, examples: [您当天已经有一张票了，还要再订吗？]}
-  warn_illegal_input: {act: reject, target: format, stage: booking_information, examples: [号码位数不对，麻烦再报一次。]}
-  prompt_continue_or_cancel: {act: guide, target: continue, stage: booking_information, examples: [这单接着办，还是先放一放？]}
+  greeting: {act: greet, stage: basic_information,
+    examples: [您好，这里是机票服务台，您想订去哪儿的票？, 您好，很高兴为您服务。, 早上好，今天想办点什么？,
+      欢迎致电，有什么能帮到您的？, 您好，我是订票客服小周。, 喂，您好，是来买票的吗？, 您好，需要帮您订机票吗？, 在的，您请讲。,
+      您好，这边是智能订票助理，需要什么帮助？, 下午好，请问是咨询机票的事吗？, 有什么可以为您效劳的？, 您好，请问是想购票吗？]}
+  demand_departure: {act: request, target: departure, stage: basic_information,
+    examples: [您这趟从哪座城市起飞？, 请问从哪儿出发？, 出发地是哪座城市？, 麻烦说一下起飞的城市。, 好的，那出发地在哪里呢？,
+      您准备在哪个机场登机？, 请告诉我始发地。, 您从哪里走？, 请问出发城市是？, 请问是由哪里起飞呢？]}
+  demand_destination: {act: request, target: destination, stage: basic_information,
+    examples: [这次准备飞到哪儿？, 请问要去哪里？, 目的地是哪座城市？, 麻烦说一下到达的城市。, 好的，那您的目的地在哪里呢？,
+      您打算飞往什么地方？, 请告诉我终点站。, 到哪儿的票？, 请问到达城市是？]}
+  demand_departure_time: {act: request, target: departure_time, stage: basic_information,
+    examples: [打算哪天动身？, 请问什么时候走？, 出发日期是哪天？, 麻烦说一下出发时间。, 好的，那您的出发时间定在什么时候呢？,
+      您计划几号出发？, 要订哪一天的票？, 想坐几点的飞机？, 请问预计何时启程？, 出行时间是？]}
+  demand_airlines: {act: request, target: airlines, stage: ticket_selection,
+    examples: [航空公司方面有讲究吗？, 想坐哪家航空公司？, 对航司有要求吗？, 有没有常坐的航空公司？, 请问需要指定航司吗？,
+      哪家航司的都可以吗？]}
+  demand_cabin: {act: request, target: cabin, stage: ticket_selection,
+    examples: [舱位给您看哪一种？, 请问要什么舱位？, 坐经济舱还是公务舱？, 对舱位有要求吗？, 舱位等级麻烦说一下。, 您一般坐哪种舱？]}
+  demand_price: {act: request, target: price, stage: ticket_selection,
+    examples: [票价控制在多少以内合适？, 预算大概多少？, 请问能接受什么价位？, 对票价有要求吗？, 您的心理价位是多少？,
+      最多打算花多少钱？]}
+  demand_ticket_num: {act: request, target: ticket_num, stage: booking_information,
+    examples: [一共几位出行？, 请问订几张？, 几个人一起走？, 同行的有多少位？, 麻烦说一下乘机人数。, 大人小孩各几位？]}
+  demand_passenger_info: {act: request, target: passenger, keys: [name, phone_number], stage: booking_information,
+    examples: [麻烦报一下乘机人的名字和手机号。, 请问乘客叫什么名字？, 请留一下姓名和联系电话。, 乘机人的身份证号报一下。,
+      好的，请告诉我旅客的姓名以及联系方式。, 您的手机号码是多少？, 需要登记一下乘机人信息。, 请问是哪位乘机，电话多少？]}
+  recommend_flight_options: {act: recommend, target: query_flights, keys: [departure, destination, departure_time], stage: ticket_selection,
+    examples: [当天有这几班，您看坐哪班？, 查到下面这些航班。, 好的，已为您找到符合条件的机票：, 您想订其中哪一张？,
+      '目前有三班：7:20国航680元，12:45东航540元，19:10南航720元。', 这些航班里您选哪个？,
+      '好的，帮您查询到了明天上午的班次：1、8:30起飞，海南航空，经济舱，900元；2、11:05起飞，厦门航空，经济舱，760元。',
+      可选的航班如下，请挑一班。, 重新查询了一遍，还有这几趟可供选择。, '为您查到一班：深圳航空，15:40起飞，票价830元。']}
+  recommend_cheapest: {act: recommend, target: query_flights, keys: [price], stage: ticket_selection,
+    examples: [论价格，这一班最低。, 最便宜的是早上那班，只要420元。, 当天最低价是春秋航空的。, 想省钱就坐这班红眼航班。,
+      这张是折扣最大的。, 推荐这趟，票价最低。]}
+  recommend_fastest: {act: recommend, target: query_flights, keys: [flight_duration], stage: ticket_selection,
+    examples: [赶时间的话，这一班落地最早。, 这班直飞，用时最短。, 最早能到的是七点那班。, 最快的一班两个小时就到。,
+      想早点到，推荐这趟。]}
+  recommend_alternative_time: {act: recommend, target: query_flights, keys: [departure_time], stage: ticket_selection,
+    examples: [这个时段卖完了，换个时段看看吗？, 当天没票了，看看第二天的行吗？, 上午已经售罄，下午还有位子，要不要考虑？,
+      这个时间没有航班，换一天可以吗？, 晚一天走余票更多，要看看吗？]}
+  recommend_nearby_airport: {act: recommend, target: query_flights, keys: [airport], stage: ticket_selection,
+    examples: [邻近的机场票价更低，要一起查吗？, 那里没有机场，可以飞到邻近的无锡。, 要不要看看周边机场的票？,
+      从旁边的天津走也很方便，考虑吗？, 离得最近的机场在宁波，查那边的吗？]}
+  guide_fill_slot: {act: guide, target: missing_slot, stage: basic_information,
+    examples: [还差一项行程信息，麻烦您补上。, 请说一下您的行程。, 麻烦把出行计划告诉我。, 信息还不全，请再补充一些。,
+      请问这趟行程是怎么安排的？, 先讲讲您的出行需求吧。]}
+  guide_next_stage: {act: guide, target: stage, stage: ticket_selection,
+    examples: [行程清楚了，下面来挑航班。, 基本信息齐了，接下来选航班。, 航班定了，下一步登记乘客。, 好的，我们进入下一个环节。,
+      稍等，我这就去查。]}
+  guide_payment: {act: guide, target: payment, stage: booking_information,
+    examples: [付款链接已发出，付完即可出票。, 请在十五分钟内付款。, 您用微信还是支付宝支付？, 订单已生成，请前往付款。,
+      点开短信里的链接就能支付。]}
+  guide_reentry_info: {act: guide, target: restart, stage: basic_information,
+    examples: [咱们把行程从头再对一遍。, 请把行程重新说一遍，我再查一次。, 刚才的信息没存上，麻烦从头再报。, 我们重新来一次，好吗？,
+      请重新填写行程后再提交。]}
+  confirm_departure: {act: confirm, target: departure, stage: basic_information,
+    examples: [起飞城市是武汉，没错吧？, 跟您确认一下，从南京出发，对吗？, 出发地是青岛，没错吧？, 核对一下，始发城市是西安。,
+      您刚才说从昆明走，对不对？]}
+  confirm_destination: {act: confirm, target: destination, stage: basic_information,
+    examples: [落地是厦门，对吧？, 跟您确认一下，是飞三亚，对吗？, 目的地是兰州，没错吧？, 核对一下，到达城市是大连。,
+      您刚才说去桂林，对不对？]}
+  confirm_time: {act: confirm, target: departure_time, stage: basic_information,
+    examples: [日期定在周四，对吧？, 跟您确认一下，12号上午走，对吗？, 出发时间是后天，没错吧？, 核对一下，日期是5月3日。,
+      您刚才说周六晚上，对不对？]}
+  confirm_selection: {act: confirm, target: ticket, stage: ticket_selection,
+    examples: [就按这一班给您占座，可以吗？, 跟您确认一下，就订这一班，对吗？, 确定要这趟航班吗？, '您选的是9:15的国航，没错吧？',
+      那就定这张票了，好吗？, 这个航班要不要订下来？]}
+  confirm_booking: {act: confirm, target: booking, stage: booking_information,
+    examples: [资料都齐了，现在出票吗？, 信息无误的话，我就提交订单了。, 现在为您下单，可以吗？, 确认预订吗？,
+      都核对好了，是否马上出票？]}
+  confirm_passenger_num: {act: confirm, target: ticket_num, stage: booking_information,
+    examples: [总共三位，对吧？, 一共两张票，对吗？, 确认一下，是两个大人一个小孩？, 就您一位乘机，没错吧？, 四位旅客，对不对？]}
+  confirm_name_spell: {act: confirm, target: name, stage: booking_information,
+    examples: [名字是哪几个字，跟您核一下？, 是弓长张还是立早章？, 姓名的拼音是这样拼的吗？, 名字里的明是明天的明吗？,
+      请核对名字有没有写错。]}
+  reconfirm_modified_info: {act: confirm, target: revision, stage: basic_information,
+    examples: [按您说的改好了，就照新的查吗？, 已经改成周五出发，请确认。, 目的地更新为长沙了，对吗？, 修改好了，新的行程您看对不对？,
+      变更已记录，是否按新的信息继续？]}
+  booking_success: {act: inform, target: book_ticket, stage: booking_information,
+    examples: [票出好了，行程短信马上到。, 预订已完成。,
+      '好的，已帮您订好8:40起飞的东方航空，乘机人王芳，手机13800000000。', 出票成功，请留意短信。, 您的机票已经订妥了。,
+      订单提交成功，票号稍后发给您。, '好的，已经给您订上了明天14:25的航班，旅客赵磊。']}
+  booking_failure: {act: inform, target: book_ticket, stage: booking_information,
+    examples: [不巧，最后一个座位刚被订走。, 很抱歉，没能订上。, 出票失败了，款项会原路退回。, 对不起，这班刚刚卖完。,
+      系统出错，订单没有提交成功。]}
+  provide_summary: {act: summarize, target: booking, stage: booking_information,
+    examples: [我把订单从头念一遍，您听一下。, 和您复述一下订单：周三北京飞成都，经济舱一张，共860元。, 您的订单详情如下。,
+      汇总一下：两位旅客，明早起飞，合计1720元。, 这是本次行程的全部信息，请过目。]}
+  summarize_alternative_options: {act: summarize, target: ticket, stage: ticket_selection,
+    examples: [刚才看过的几班我帮您理一下。, 总的来说有两个方案，一个便宜，一个时间好。, 备选的方案我再归纳一下。,
+      刚才几班比较下来，各有长短。, 替代办法有两种：改天走，或者中转。]}
+  provide_contact_support: {act: inform, target: support, stage: booking_information,
+    examples: [这件事可以转值班同事为您处理。, 我帮您转接人工。, 这个问题请拨打航空公司的热线。, 后续有疑问可以找在线客服。,
+      稍后会有专员给您回电。]}
+  end_conversation: {act: close, stage: booking_information,
+    examples: [一路平安，再见。, 感谢来电，再见。, 祝您旅途顺利。, 不客气，欢迎下次再来。, 那就不打扰了，祝您生活愉快。,
+      请对本次服务作出评价，谢谢。]}
+  unclear_demand_price: {act: clarify, target: price, stage: ticket_selection, recovers: unclear,
+    examples: [您的意思是想看看价位更低的？, 您是想要便宜一些的票吗？, 请问是嫌贵，想找低价机票吗？, 是不是希望价格再低一点？,
+      您是说贵一点也可以吗？, 那给您挑价格较低的，是这个意思吗？, 您是想选特价票吗？]}
+  unclear_demand_cabin: {act: clarify, target: cabin, stage: ticket_selection, recovers: unclear,
+    examples: [您是想升一档舱位吗？, 您是想坐公务舱吗？, 请问是想要头等舱的票吗？, 您指的是舱位吗？, 是不是想换成商务舱？,
+      您的意思是选经济舱就行？]}
+  unclear_demand_airlines: {act: clarify, target: airlines, stage: ticket_selection, recovers: unclear,
+    examples: [那就优先看这家航空公司？, 您是想坐南航吗？, 请问是想买川航的票吗？, 是不是只看厦门航空的机票？,
+      您的意思是不要廉价航空？, 您是想选国航这家航司吗？]}
+  unclear_demand_ticket: {act: clarify, target: ticket, stage: ticket_selection, recovers: unclear,
+    examples: [您指的是哪一班？, 您是想要第二班吗？, '请问是选10:20起飞的那趟航班吗？', 您说的那张是指第一张吗？,
+      是不是要下午那班海南航空的？, 您的意思是选择最后一个？, '请问是要17:35出发的四川航空那班吗？']}
+  unclear_demand_destination: {act: clarify, target: destination, stage: basic_information, recovers: unclear,
+    examples: [您提到的这个地方就是要飞去的吗？, 您说的这个城市是目的地吗？, 请问您是想去那里吗？, 目的地到底是珠海还是深圳？,
+      您的意思是要飞拉萨？, 这是指目的地吗？, 两个地方，您去丽江还是大理？]}
+  unclear_demand_departure: {act: clarify, target: departure, stage: basic_information, recovers: unclear,
+    examples: [您是打算从那儿起飞吗？, 您说的这个城市是出发地吗？, 请问您是想从那里走吗？, 出发地到底是无锡还是常州？,
+      您的意思是在郑州起飞？, 这是指出发地吗？, 两个地方，您从广州还是佛山走？]}
+  unclear_demand_departure_time: {act: clarify, target: departure_time, stage: basic_information, recovers: unclear,
+    examples: [那机票就订在那一天？, 您说的这个日子是出发时间吗？, 请问您是想那天走吗？, 出发时间到底是周一还是周二？,
+      您的意思是晚上起飞？, 这是指出发时间吗？]}
+  unclear_demand_destination&departure_time: {act: clarify, target: destination, keys: [destination, departure_time], stage: basic_information, recovers: unclear,
+    examples: [就是那天飞那儿，对吗？, 您说的分别是目的地、出发时间吗？, 您的意思是下周去那个城市？, 这是指要去的地方和走的日子吗？]}
+  unclear_demand_departure&destination: {act: clarify, target: departure, keys: [departure, destination], stage: basic_information, recovers: unclear,
+    examples: [这两个城市哪个是起点？, 您说的分别是出发地、目的地吗？, 您的意思是从前一个城市飞后一个？, 这是指起点和终点吗？]}
+  default_demand_time: {act: suggest, target: departure_time, stage: basic_information, recovers: default,
+    examples: [那先照后天查，行吗？, 先帮您查明天的航班，可以吗？, 没定的话，我按最近一天查询好吗？,
+      那为您看看本周六北京飞西安的票，可以吗？, 建议周二走，人少，您看行不行？, 要不先查询最早有票的日期？]}
+  default_demand_airlines: {act: suggest, target: airlines, stage: ticket_selection, recovers: default,
+    examples: [那先看班次多的两家，行吗？, 先帮您查南航和海航的，可以吗？, 没有偏好的话，我按大航司查询好吗？, 建议坐厦航，您看行不行？,
+      要不就看准点率高的那家？]}
+  default_demand_ticket: {act: suggest, target: ticket, stage: ticket_selection, recovers: default,
+    examples: [我建议前面那班，行吗？, 那帮您选第一班，可以吗？, 拿不定的话，我替您挑中午那趟好吗？,
+      '建议订9:50的东航，您看行不行？', 要不就给您定最合适的这张？]}
+  default_demand_destination: {act: suggest, target: destination, stage: basic_information, recovers: default,
+    examples: [这个季节昆明不错，查查看？, 先帮您查去三亚的，可以吗？, 没想好去哪的话，推荐成都，好吗？,
+      建议把目的地定在青岛，您看行不行？, 要不看看热门的旅游城市？]}
+  vague_demand_destination: {act: narrow, target: destination, stage: basic_information, recovers: vague,
+    examples: [那边机场不少，落在哪座城市？, 具体是去哪个城市呢？, 目的地能再具体一点吗？, 请问目的地具体在哪儿？,
+      这个省很大，您要到哪一座城市？, 请说一个确切的目的地。]}
+  vague_demand_departure: {act: narrow, target: departure, stage: basic_information, recovers: vague,
+    examples: [能说到城市吗，从哪儿起飞？, 具体是从哪个城市走呢？, 出发地能再具体一点吗？, 请问具体的出发地是哪儿？,
+      这个范围太大，您在哪一座城市起飞？, 请说一个确切的出发地。]}
+  vague_demand_departure_time: {act: narrow, target: departure_time, stage: basic_information, recovers: vague,
+    examples: [能定到哪一天吗？, 具体是哪一天走呢？, 出发时间能再具体一点吗？, 请问出发日期具体是几号？, 下个月的什么时候？,
+      请说一个确切的出发时间。, 具体啥时候出发？]}
+  alter_demand_departure: {act: revise, target: departure, stage: basic_information, recovers: alter,
+    examples: [起飞城市要换，是吗？, 您是想更改出发地吗？, 出发地要改为济南吗？, 请问是把出发地换成合肥，还是把合肥也作为备选？,
+      不从原来的城市走了，是吗？, 是否需要修改出发城市？]}
+  alter_demand_destination: {act: revise, target: destination, stage: basic_information, recovers: alter,
+    examples: [改飞别处了，是吗？, 您是想更改目的地吗？, 目的地要改为南昌吗？, 请问是把目的地换成福州，还是把福州也作为备选？,
+      不去原来的城市了，是吗？, 是否需要修改到达城市？]}
+  alter_demand_departure_time: {act: revise, target: departure_time, stage: basic_information, recovers: alter,
+    examples: [日期要挪，是吗？, 您是想更改出发时间吗？, 出发时间要改为9号吗？, 请问是把出发时间换成周日，还是把周日也作为备选？,
+      不在原来那天走了，是吗？, 是否需要修改出发日期？]}
+  Irrelevant_demand: {act: redirect, stage: basic_information, recovers: irrelevant,
+    examples: [这个我帮不上忙，咱们接着订票。, 抱歉，这个问题我回答不了。, 对不起，这不在我的服务范围内。,
+      不好意思，我只能办理机票业务。, 很抱歉，暂时没有这项功能。, 抱歉，这个需求我无法办到。, 这方面我不了解，订票上还有别的需求吗？,
+      说回机票，您还有其他要求吗？]}
+  error_demand: {act: reject, stage: basic_information, recovers: error,
+    examples: [这样订不了，麻烦换个说法。, 起点和终点不能是同一个城市。, 这个日期已经过去了，请重新选。,
+      抱歉，我没能理解，请重新说一遍。, 您说的前后矛盾，麻烦再说明一下。, 没有这个日期，请核实后再告诉我。]}
+  notify_price_change: {act: notify, target: price, stage: booking_information,
+    examples: [票价刚调过，还订吗？, 这班刚涨了80元。, 提醒您，票价有变动。, 刚才的折扣没有了，现价950元。,
+      价格降了，现在是610元。]}
+  notify_seat_limited: {act: notify, target: ticket, stage: ticket_selection,
+    examples: [这班只剩两个座位了。, 余票不多了，请尽快决定。, 这是最后一张了。, 座位很紧张，随时可能卖完。, 经济舱仅剩三张。]}
+  notify_policy_info: {act: notify, target: policy, stage: booking_information,
+    examples: [特价票退改要收手续费。, 经济舱可以免费托运20公斤。, 这张票不能退，也不能改签。, 按规定，起飞前45分钟停止值机。,
+      儿童票是全价的一半。, 行程单可以在起飞后七天内打印。]}
+  notify_timeout: {act: notify, target: timeout, stage: booking_information,
+    examples: [听不到您的声音，我先挂断了。, 您还在吗，再没有回应就要结束了。, 由于等待过久，本次会话即将关闭。,
+      操作超时，请稍后再联系我们。]}
+  ask_discount_eligibility: {act: request, target: discount, stage: booking_information,
+    examples: [有会员卡或者学生证吗？, 您是我们的会员吗？, 有可以用的优惠券吗？, 乘客里有学生或者老人吗，可以打折。,
+      需要用里程抵扣吗？]}
+  ask_luggage_needs: {act: request, target: luggage, stage: booking_information,
+    examples: [行李多不多，要加额度吗？, 有行李要托运吗？, 需要加购行李额吗？, 您带几件行李？, 箱子大概多少公斤？]}
+  ask_invoice_need: {act: request, target: invoice, stage: booking_information,
+    examples: [报销凭证要不要？, 需要发票吗？, 发票抬头写什么？, 要不要寄行程单给您报销？, 开电子发票可以吗？]}
+  detect_duplicate_booking: {act: notify, target: query_orders, keys: [name, departure_time], stage: booking_information,
+    examples: [您当天已经有一张票了，还要再订吗？, 系统显示您订过同一班了。, 这位乘客名下已有相同行程的订单。,
+      这和您之前的订单重复了，还继续吗？]}
+  warn_illegal_input: {act: reject, target: format, stage: booking_information,
+    examples: [号码位数不对，麻烦再报一次。, 身份证号的格式不正确。, 手机号少了一位，请检查。, 这个证件号无效，请重新提供。,
+      姓名里不能有数字。]}
+  prompt_continue_or_cancel: {act: guide, target: continue, stage: booking_information,
+    examples: [这单接着办，还是先放一放？, 还要继续订吗？, 是接着办理，还是取消？, 这个订单要保留还是放弃？,
+      不需要的话，我就帮您撤销了？]}
 
 knowledge:
   - 查询航班之前必须知道出发地、目的地和出发时间；出发地和目的地不能相同。

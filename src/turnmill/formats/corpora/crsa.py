@@ -11,6 +11,7 @@ from turnmill.corpus.records import (
     Speaker,
     Turn,
     exchanges,
+    is_known,
     is_labelled,
     layer,
     note,
@@ -260,7 +261,7 @@ def to_record(dialogue: Dialogue, pack: "Pack") -> Json:
         if layer(system, name) or (name == "question" and is_labelled(system, name))
     }
     anomalies = layer(user, "anomaly")
-    anomaly: Json = {"has_anomaly": bool(anomalies)} if is_labelled(user, "anomaly") else {}
+    anomaly: Json = {"has_anomaly": bool(anomalies)} if is_known(user, "anomaly") else {}
     if anomalies:
         anomaly["anomaly_reason"] = anomalies[0].value or anomalies[0].name
     record = {

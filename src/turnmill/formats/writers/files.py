@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 from msgspec import json
 from msgspec.structs import replace
 
-from turnmill.corpus.records import Dialogue, exchanges, is_labelled
+from turnmill.corpus.records import Dialogue, exchanges, is_known
 from turnmill.domains.pack import Pack
 from turnmill.formats.corpora import convlab, crsa
 from turnmill.formats.writers import chat
@@ -76,7 +76,7 @@ def _crsa_examples(dialogue: Dialogue, pack: Pack) -> Iterator[tuple[str, Json]]
     """For each labelled exchange, an example of annotating it and one of responding to it."""
     turns, asks = dialogue.turns, word_lists("instructions", "zh")
     for _, user in exchanges(dialogue):
-        if user is None or not is_labelled(turns[user], "anomaly"):
+        if user is None or not is_known(turns[user], "anomaly"):
             continue
         prefix = replace(dialogue, turns=turns[: user + 1])
         record = json.encode(crsa.to_record(prefix, pack)).decode()

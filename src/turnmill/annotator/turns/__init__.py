@@ -1,0 +1,1 @@
+"""Categories of turns, learnt in seconds from a few examples. Start with `classifier.py`."""
