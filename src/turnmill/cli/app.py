@@ -15,6 +15,7 @@ from turnmill.cli import (
     baseline,
     diff,
     domain,
+    erase,
     export,
     inspect,
     report,
@@ -49,6 +50,7 @@ app.command()(report.report)
 app.command()(audit.audit)
 app.command()(trace.trace)
 app.command()(diff.diff)
+app.command()(erase.erase)
 app.command()(roleplay.roleplay)
 app.add_typer(domain.app, name="domain")
 app.add_typer(baseline.app, name="baseline")
