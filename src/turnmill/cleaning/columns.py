@@ -14,7 +14,7 @@ from turnmill.corpus.records import Dialogue
 from turnmill.corpus.shards import ledger_table, pack_tables
 
 # Records are turned into tables of this many, to keep the arrays in the processor's cache.
-BATCH = 2000
+BATCH = 500
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, starmap
 from operator import eq
 
 import numpy as np
@@ -23,17 +23,18 @@ from turnmill.language.noise import rules
 PASSES = 3
 
 
-def _untidy(columns: Columns) -> tuple[np.ndarray, np.ndarray]:
-    """The turns that a rule may change, and the rows of all dialogues that may need an edit."""
+def _untidy(columns: Columns) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The turns that a rule may change, those that may loop, and the rows that may need an edit."""
     signs = dict.fromkeys(rule.sign or rule.pattern.pattern for rule in rules())
     marked = matches(columns.texts, "|".join(signs))
     sizes = pc.binary_length(columns.texts).to_numpy()
-    suspect = marked | (sizes == 0) | may_loop(columns)
+    looping = may_loop(columns)
+    suspect = marked | (sizes == 0) | looping
     suspect[1:] |= columns.sides[1:] == columns.sides[:-1]
     # Turns that come round again are as long as those two before them.
     level = sizes[2:] == sizes[:-2]
     suspect[3:] |= level[1:] & level[:-1]
-    return marked, columns.rows[suspect]
+    return marked, looping, columns.rows[suspect]
 
 
 def _apply_rules(turn: Turn, index: int, edits: list[Edit]) -> Turn:
@@ -120,7 +121,9 @@ def _merged(turns: Numbered, edits: list[Edit]) -> Numbered:
     return kept
 
 
-def _tidy(dialogue: Dialogue, marked: Sequence[bool], join: bool) -> Outcome:
+def _tidy(
+    dialogue: Dialogue, marked: Sequence[bool], looping: Sequence[bool], join: bool
+) -> Outcome:
     edits: list[Edit] = []
     turns = [
         (index, _apply_rules(turn, index, edits) if marked[index] else turn)
@@ -131,20 +134,25 @@ def _tidy(dialogue: Dialogue, marked: Sequence[bool], join: bool) -> Outcome:
         turns = _without_rounds(turns, period, edits)
     if join:
         turns = _merged(turns, edits)
-    tidied = tuple(_without_loops(turn, index, edits) for index, turn in turns)
+    tidied = tuple(
+        turn
+        if turn is dialogue.turns[index] and not looping[index]
+        else _without_loops(turn, index, edits)
+        for index, turn in turns
+    )
     return Outcome(replace(dialogue, turns=tidied), edits=tuple(edits))
 
 
 def normalize(columns: Columns, settings: CleanSettings) -> dict[int, Outcome]:
     """The dialogues that change, by row. An edit's `turn` counts the turns as they came in."""
-    marked, rows = _untidy(columns)
-    flags = marked.tolist()
-    starts = columns.starts.tolist()
+    *flags, rows = _untidy(columns)
+    marked, looping = (each.tolist() for each in flags)
+    own = list(starmap(slice, pairwise(columns.starts.tolist())))
     # A model writes no segments: there, two turns in a row are a fault that `screen` must see.
     written = matches(columns.column("kind"), "|".join(SYNTHETIC))
     join = (~columns.noted("unclear_roles") & ~written & settings.merge_segments).tolist()
     outcomes = {
-        row: _tidy(dialogue, flags[starts[row] : starts[row + 1]], join[row])
+        row: _tidy(dialogue, marked[own[row]], looping[own[row]], join[row])
         for row, dialogue in columns.records(rows).items()
     }
     return {row: outcome for row, outcome in outcomes.items() if outcome.edits}

@@ -44,7 +44,7 @@ BATCH = 256
 # How much of the customer's first turn sets a dialogue's short surrogates apart from another's.
 SALT = 500
 # The patterns and the tracker find nothing in a dialogue that has none of these.
-TELLING = ~(Sign.UNTIDY | Sign.NUMBER | Sign.DIGITS | Sign.SPOKEN)
+TELLING = ~(Sign.UNTIDY | Sign.NUMBER | Sign.DIGITS | Sign.SPOKEN | Sign.MENDING)
 
 
 class Anonymizer:

@@ -31,26 +31,28 @@ _language_of = lru_cache(512)(language_of)
 class Sign:
     """What a text may hold, as bits. `signs.py` finds them. An `IntFlag` would be far slower."""
 
-    UNTIDY = 1
+    UNTIDY = 1 << 0
     """Something that its view resolves, folds or masks."""
-    WRITTEN = 2
+    WRITTEN = 1 << 1
     """A value in a fixed form, or after words that leave no doubt."""
-    EMAIL = 4
-    CUE = 8
+    EMAIL = 1 << 2
+    CUE = 1 << 3
     """A word for a kind of personal data."""
-    ANNOUNCED = 16
-    """Such a word, with a number or a word of Latin letters after it."""
-    NAMING = 32
-    """Words after which the tracker listens for a name."""
-    NUMBER = 64
+    ANNOUNCED = 1 << 4
+    """Such a word, with a number or Latin letters after it."""
+    NAMING, PLATE, CODE = 1 << 5, 1 << 6, 1 << 7
+    """A word for a name, for a plate, and for any kind that is digits and letters."""
+    NUMBER = 1 << 8
     """The signs below are only given together with this one."""
-    LONG = 128
+    LONG = 1 << 9
     """A long number, or a plate."""
-    DIGITS = 256
+    DIGITS = 1 << 10
     """A few digits in a row."""
-    SPOKEN = 512
+    SPOKEN = 1 << 11
     """Digits in a row that are not all in figures."""
-    BRIEF = 1024
+    MENDING = 1 << 12
+    """Words with which a dictated value is corrected, or a place in it is named."""
+    BRIEF = 1 << 13
     """Little besides numbers."""
 
 

@@ -10,11 +10,12 @@ from functools import cache
 
 from turnmill.language.sieve import Sieve, loosened
 from turnmill.language.spoken import PART_OF_RUN, PAUSE, REPEATING, run_of, spoken_run
+from turnmill.personal.kinds import is_symbolic
 from turnmill.privacy import view
 from turnmill.privacy.find import emails, numerals, patterns
 from turnmill.privacy.findings import Sign
-from turnmill.privacy.wording import ANNOUNCEMENT, ANY_CUE, PLACEHOLDER
-from turnmill.subslot.cues import GRAMMAR
+from turnmill.privacy.wording import ANNOUNCEMENT, ANY_CUE, CUE_WORDS, PLACEHOLDER, phrases
+from turnmill.subslot.cues import CORRECTING, GRAMMAR
 
 
 def _lower_case(*each: re.Pattern[str] | str) -> list[str]:
@@ -23,6 +24,7 @@ def _lower_case(*each: re.Pattern[str] | str) -> list[str]:
 
 @cache
 def _by_words() -> Sieve:
+    codes = (word for kind, words in CUE_WORDS.items() if is_symbolic(kind) for word in words)
     written = [loosened(pattern) for _, pattern in patterns.WRITTEN]
     return Sieve(
         {
@@ -31,7 +33,9 @@ def _by_words() -> Sieve:
             Sign.EMAIL: _lower_case(emails.SIGN),
             Sign.CUE: _lower_case(ANY_CUE),
             Sign.ANNOUNCED: _lower_case(f"{ANNOUNCEMENT}(?:{PART_OF_RUN}|[a-z])"),
-            Sign.NAMING: _lower_case(GRAMMAR.source("kinds.name")),
+            Sign.NAMING: _lower_case(GRAMMAR.source("kinds.name"), phrases(CUE_WORDS["name"])),
+            Sign.PLATE: _lower_case(phrases(CUE_WORDS["plate"])),
+            Sign.CODE: _lower_case(phrases(codes)),
             Sign.NUMBER: _lower_case(numerals.HAS_NUMBER),
         }
     )
@@ -41,12 +45,14 @@ def _by_words() -> Sieve:
 def _by_numbers() -> Sieve:
     """These count, and in one sieve with the words each would multiply the other's states."""
     pause = f"(?:{PAUSE}|{numerals.HESITATION})"
+    mending = map(GRAMMAR.source, ("places", *(f"words.{each}" for each in CORRECTING)))
     run = f"(?:{PART_OF_RUN}|{REPEATING}|{pause})"
     return Sieve(
         {
             Sign.LONG: [*_lower_case(run_of(numerals.LONG, pause)), loosened(numerals.PLATE_START)],
             Sign.DIGITS: _lower_case(run_of(numerals.ANNOUNCED, pause)),
             Sign.SPOKEN: _lower_case(spoken_run(pause)),
+            Sign.MENDING: _lower_case(f"(?<![a-z])(?:{'|'.join(mending)})(?![a-z])"),
             Sign.BRIEF: _lower_case(rf"\A{run}*(?:.{run}*){{0,{patterns.AROUND_PIECE}}}\Z"),
         }
     )

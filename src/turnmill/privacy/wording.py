@@ -36,9 +36,9 @@ def listed(name: str) -> re.Pattern[str]:
     return re.compile(phrases(word_lists("personal")[name]), re.ASCII)
 
 
-_KINDS = group(word_lists("personal"), "cues")
-_CUES = re.compile("|".join(f"(?P<{k}>{phrases(v)})" for k, v in _KINDS.items()), re.ASCII)
-ANY_CUE = re.compile(phrases(each for words in _KINDS.values() for each in words), re.ASCII)
+CUE_WORDS = group(word_lists("personal"), "cues")
+_CUES = re.compile("|".join(f"(?P<{k}>{phrases(v)})" for k, v in CUE_WORDS.items()), re.ASCII)
+ANY_CUE = re.compile(phrases(each for words in CUE_WORDS.values() for each in words), re.ASCII)
 _LINKS = re.compile(rf"(?:{listed('links').pattern}|[\s,，:：#.（(]){{0,8}}", re.ASCII)
 ANNOUNCEMENT = ANY_CUE.pattern + _LINKS.pattern
 FILLER = listed("fillers")

@@ -50,6 +50,8 @@ CLASSES = {
     ),
     "choices": ("former", "latter", "shorter", "longer", "letter", "digit"),
 }
+CORRECTING = ("wrong", "not_this", "change_to", "mistaken_as", "right", "restart")
+"""The classes of words by which an utterance says that something was wrong."""
 GRAMMAR = Grammar(word_lists("subslot"), digit=DIGIT)
 # A run of more symbols is no price or time, whatever stands beside it.
 LONGEST_ASIDE = 6
@@ -235,7 +237,7 @@ def said_classes(text: str) -> frozenset[str]:
 def stance(text: str) -> str:
     """`agree`, `wrong` or "": how an utterance answers what the agent said."""
     said = said_classes(text)
-    if said & {"wrong", "not_this", "change_to", "mistaken_as", "right", "restart"}:
+    if not said.isdisjoint(CORRECTING):
         return "wrong"
     return "agree" if "agree" in said or GRAMMAR["bare_yes"].match(text) else ""
 

@@ -11,8 +11,6 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-import rjieba
-
 from turnmill.language.names import lexicon
 from turnmill.language.text import is_han
 
@@ -36,6 +34,13 @@ class Candidate(NamedTuple):
 def surname_at(text: str, start: int) -> str:
     options = text[start : start + 2], text[start : start + 1]
     return next((each for each in options if each in lexicon().surnames), "")
+
+
+def _words(text: str) -> list[str]:
+    # Importing it loads its dictionary, which English text never needs.
+    import rjieba
+
+    return rjieba.cut(text, False)
 
 
 def _word_cost(word: str) -> float:
@@ -100,7 +105,7 @@ def _best(text: str, start: int, words: list[str]) -> Candidate:
 def name_at(text: str, start: int) -> Candidate:
     """The likeliest name that begins at this place."""
     ahead = text[start : start + LONGEST + 3]
-    return _best(text, start, rjieba.cut(ahead, False)) if ahead else Candidate(-RARE_WORD, 0, 0)
+    return _best(text, start, _words(ahead)) if ahead else Candidate(-RARE_WORD, 0, 0)
 
 
 @cache
@@ -126,7 +131,7 @@ def _inside_word(text: str, start: int) -> Candidate:
 def candidates(text: str, least: float) -> list[Candidate]:
     """The likeliest stretches that have at least these odds, with no two overlapping."""
     starts = [each.start() for each in _openings().finditer(text)]
-    words = rjieba.cut(text, False) if starts else []
+    words = _words(text) if starts else []
     indexes = {at: index for index, at in enumerate(accumulate(map(len, words), initial=0))}
     found: list[Candidate] = []
     for start in starts:

@@ -1,17 +1,16 @@
 """The sub-slot tracker as a finder. It also knows where each piece stands in its value."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 from turnmill.corpus.records import Turn
 from turnmill.language.spoken import Run
-from turnmill.language.text import is_han
+from turnmill.language.text import LETTER, is_han
 from turnmill.personal.kinds import is_symbolic
 from turnmill.privacy.find.numerals import ANNOUNCED, LONG, numbers
-from turnmill.privacy.find.patterns import AROUND_PIECE
 from turnmill.privacy.findings import WEAK, Finding, Piece, Sign, Talk
-from turnmill.privacy.wording import cues
-from turnmill.subslot.announcements import may_hold_piece
 from turnmill.subslot.cues import find_cues, stance
 from turnmill.subslot.mentions import Mention, Tracked
 from turnmill.subslot.tracker import follow
@@ -21,20 +20,32 @@ DICTATED = ("phone", "id", "plate", "card", "account", "order", "number")
 LONGEST_PIECE = 10
 # Within so many turns of a number or a word for one, its dictation begins.
 REACH = 6
+# A turn of no more characters has room for little besides a piece.
+SHORT_TURN = 24
+
+_TOPICS = {"name": Sign.NAMING, "plate": Sign.PLATE}
 
 
 def _is_about_a_number(talk: Talk, turn: int) -> bool:
-    text = talk.texts[turn]
-    is_brief = talk.signs[turn] & Sign.BRIEF or len(text) <= 2 * AROUND_PIECE
-    return bool(is_brief) or stance(text) == "wrong" or any(find_cues(text, "places"))
-
-
-def _may_give(talk: Talk, turn: int, kinds: set[str], found: Sequence[Finding]) -> bool:
-    """Whether the customer may be giving a part of a value of these kinds here, or mending one."""
-    text = talk.texts[turn]
-    if "name" in kinds or ("plate" in kinds and may_hold_piece("plate", text)):
+    text, signs = talk.texts[turn], talk.signs[turn]
+    if len(text) <= SHORT_TURN or signs & Sign.BRIEF:
         return True
-    if not talk.signs[turn] & Sign.NUMBER or not any(map(is_symbolic, kinds)):
+    return bool(signs & Sign.MENDING) and (
+        stance(text) == "wrong" or any(find_cues(text, "places"))
+    )
+
+
+def _may_give(talk: Talk, turn: int, topics: int, found: Sequence[Finding]) -> bool:
+    """Whether the customer may be giving a part of a value here, or mending one.
+
+    `topics` are the signs of the kinds that were just spoken of.
+    """
+    text = talk.texts[turn]
+    if topics & Sign.NAMING:
+        return True
+    if topics & Sign.PLATE and len(text) <= SHORT_TURN and re.search(LETTER, text):
+        return True
+    if not talk.signs[turn] & Sign.NUMBER or not topics & Sign.CODE:
         return False
     if not talk.signs[turn] & Sign.DIGITS and not _is_about_a_number(talk, turn):
         return False
@@ -50,16 +61,17 @@ def _may_give(talk: Talk, turn: int, kinds: set[str], found: Sequence[Finding]) 
 
 def _opening(talk: Talk, found: Sequence[Finding]) -> int | None:
     """With no tagger to ask: the first turn that may lead to a value in pieces."""
-    named = [(turn, kind) for turn, text in talk.having(Sign.CUE) for _, kind in cues(text)]
-    named += [(turn, "name") for turn, _ in talk.having(Sign.NAMING)]
-    named += [(each.turn, each.kind) for each in found]
-    near = defaultdict(set)
-    for turn, kind in named:
-        for later in range(turn, min(turn + REACH, len(talk.speakers))):
-            if talk.speakers[later] == "user":
-                near[later].add(kind)
-    giving = any(_may_give(talk, turn, kinds, found) for turn, kinds in near.items())
-    return max(0, min(named)[0] - REACH) if giving else None
+    topics = [own & (Sign.NAMING | Sign.PLATE | Sign.CODE) for own in talk.signs]
+    for each in found:
+        topics[each.turn] |= _TOPICS.get(each.kind, 0) | Sign.CODE * is_symbolic(each.kind)
+    if (first := next((turn for turn, own in enumerate(topics) if own), None)) is None:
+        return None
+    for turn in range(first, len(talk.speakers)):
+        if talk.speakers[turn] == "user":
+            near = reduce(or_, topics[max(0, turn - REACH + 1) : turn + 1])
+            if near and _may_give(talk, turn, near, found):
+                return max(0, first - REACH)
+    return None
 
 
 def _start(talk: Talk, found: Sequence[Finding]) -> int | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from turnmill.language.lexicon import word_lists
 from turnmill.language.names import lexicon
@@ -87,7 +87,10 @@ def _repeats(talk: Talk, sure: Sequence[Finding]) -> Iterator[Finding]:
     }
     if not (entries := list(sources)):
         return
-    matcher = AhoCorasick(entries, matchkind=MatchKind.LeftmostLongest)
+    # This kind is the quickest to build, which takes longer here than the search.
+    matcher = AhoCorasick(
+        entries, MatchKind.LeftmostLongest, False, Implementation.NoncontiguousNFA
+    )
     names = " ".join(part for part, each in sources.items() if each.kind == "name")[:LONGEST]
     for turn, text in enumerate(talk.texts):
         low = lower(text)

@@ -16,7 +16,6 @@ from unicodedata import normalize
 from zlib import crc32
 
 import numpy as np
-import rjieba
 
 from turnmill.language.names import lexicon
 from turnmill.language.text import is_han
@@ -119,6 +118,8 @@ class Featurizer:
 
     def _of_characters(self, text: str) -> np.ndarray:
         """Tell each Chinese character its word, its place there, and any name that it may be in."""
+        import rjieba
+
         rows = _table(starmap(self._word, rjieba.tag(text)))
         for odds, start, end in candidates(text, ODDS[0]):
             step = bisect(ODDS, odds)
