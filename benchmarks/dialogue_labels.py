@@ -14,8 +14,9 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.data import public_data
 from turnmill import api
+from turnmill.annotator.abstention import likely
 from turnmill.annotator.dialogue.scoring import dialogue_scores
-from turnmill.annotator.settings import TrainSettings
+from turnmill.annotator.settings import AnnotateSettings, TrainSettings
 from turnmill.cli.training import train_files
 from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
 from turnmill.formats.corpora.plain import to_line
@@ -31,9 +32,9 @@ def requests(name: str) -> list[Dialogue]:
         ]
 
 
-def banking77(most: int | None) -> None:
+def banking77(most: int | None, seed: int) -> None:
     dialogues, seen = requests("banking77"), Counter[str]()
-    Random(1).shuffle(dialogues)
+    Random(seed).shuffle(dialogues)
     taught, rest = list[Dialogue](), list[Dialogue]()
     for each in dialogues:
         seen[each.labels[0].name] += 1
@@ -43,12 +44,16 @@ def banking77(most: int | None) -> None:
         file.write_bytes(b"\n".join(to_line(each).rstrip() for each in taught))
         report = train_files([str(file)], model, None, TrainSettings(), None, 0, 0)
         print(f"{time.process_time() - start:.0f} CPU s to train: {report['scores']}", flush=True)
-        done = api.apply("annotate", [replace(d, labels=()) for d in rest[:most]], model=model)
-        print(dialogue_scores([(g.labels, p.labels) for g, p in zip(rest, done, strict=False)]))
+        bare, start = [replace(d, labels=()) for d in rest[:most]], time.process_time()
+        done = [each.labels for each in api.apply("annotate", bare, model=model)]
+    print(f"{len(done) / (time.process_time() - start):.0f} requests a CPU second")
+    for title, least in (("apply", 0.0), ("a release", AnnotateSettings().min_confidence)):
+        kept = [likely(each, least) for each in done]
+        print(title, dialogue_scores([(g.labels, p) for g, p in zip(rest, kept, strict=False)]))
 
 
-def topics(dialogues: list[Dialogue], truth: list[str]) -> None:
-    found = ["".join(e.name for e in layer(d, "topic")) for d in api.apply("topics", dialogues)]
+def score_topics(dialogues: list[Dialogue], truth: list[str]) -> None:
+    found = ["".join(e.name for e in layer(d, "topic")) for d in dialogues]
     rows, columns = (np.unique(each, return_inverse=True)[1] for each in (found, truth))
     table = np.zeros((rows.max() + 1, columns.max() + 1))
     np.add.at(table, (rows, columns), 1)
@@ -62,15 +67,17 @@ def first_domain(dialogue: Dialogue) -> str:
     return note(next(acts), "domain")
 
 
-def main(name: str, most: str = "") -> None:
+def main(name: str, most: str = "", seed: str = "1") -> None:
     if name == "banking77":
-        banking77(int(most) if most else None)
+        banking77(int(most) if most else None, int(seed))
     elif name == "crosswoz":
         dialogues = list(api.apply("read", public_data() / "crosswoz/val.json.zip"))
-        topics(dialogues, list(map(first_domain, dialogues)))
+        score_topics(list(api.apply("topics", dialogues)), list(map(first_domain, dialogues)))
     else:
         dialogues = requests(name)
-        topics(dialogues, [each.labels[0].name for each in dialogues])
+        score_topics(
+            list(api.apply("topics", dialogues)), [each.labels[0].name for each in dialogues]
+        )
 
 
 if __name__ == "__main__":

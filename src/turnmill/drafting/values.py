@@ -61,9 +61,11 @@ def empty_words() -> frozenset[str]:
 def _by_form(text: str) -> Iterator[tuple[Span, str]]:
     for kind, pattern in _forms():
         for found in pattern.finditer(text):
-            if kind or found["unit"].lower() not in empty_words():
+            unit = "" if kind else found["unit"].lower()
+            if unit not in empty_words():
                 text = mask(text, *found.span())
-                yield found.span(), kind or f"count {found['unit'].lower().removesuffix('s')}"
+                counted = grammar().meaning("units", unit) or unit.removesuffix("s")
+                yield found.span(), kind or f"{counted} count"
 
 
 def _is_open(clause: str) -> bool:

@@ -4,22 +4,41 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
 
-from turnmill.annotator.dialogue.embedding import embed_spans
+from turnmill.annotator.abstention import likely
+from turnmill.annotator.dialogue.embedding import (
+    default_encoder,
+    embed_spans,
+    encoder_name,
+    keep_encoder,
+)
 from turnmill.annotator.dialogue.ridge import Ridge, fit_ridge, predict_chances
 from turnmill.annotator.dialogue.words import word_spans
+from turnmill.annotator.settings import AnnotateSettings, TrainSettings
+from turnmill.annotator.training.report import Report
 from turnmill.batching import batched
-from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note, notes
+from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.corpus.sampling import stable_hash
 from turnmill.domains.examples import pack_examples
 from turnmill.domains.pack import Pack
+from turnmill.errors import TurnmillError
 from turnmill.language.text import Span
+from turnmill.storage import decode_versioned, write_json
 
 SLOT = "slot"
+SLOTS_FORMAT = 1
+SLOTS = "slots.json"
+SLOT_HEAD = "slots.safetensors"
+SLOT_ENCODER = "slot-encoder"
+ENOUGH_FOR_THE_NETWORK = 50
+"""With so many dialogues labelled for slots, the network takes the layer over."""
 MOST_WORDS = 4000
 BEFORE, AFTER = 0.6, 0.3
 """The weights of a word's neighbours. The one before tells "from Oslo" from "to Oslo"."""
@@ -29,18 +48,27 @@ WITHIN_VALUE = re.compile(r"[ \-~'’&.(（]{0,3}")
 TEXTS_AT_A_TIME = 200
 
 
-class SlotTagger(NamedTuple):
+class SlotsCard(msgspec.Struct, frozen=True):
+    encoder: str
     names: list[str]
     """The ridge's first class is that of the words outside any value, and these follow."""
-    ridge: Ridge
+    format: int = SLOTS_FORMAT
 
 
-def slot_lessons(pack: Pack) -> dict[str, list[Label]]:
-    """The spans of each example. A text that stands under several slots has those of all."""
+def slot_lessons(real: Sequence[Dialogue], pack: Pack) -> dict[str, list[Label]]:
+    """The spans of each customer's turn: of the pack's examples, and of these labelled dialogues.
+
+    A text that stands under several slots has the spans of all.
+    """
     found = defaultdict[str, list[Label]](list)
     for turn in (turn for each in pack_examples(pack) for turn in each.turns):
-        for label in layer(turn, SLOT):
-            found[turn.text].append(label)
+        if spans := layer(turn, SLOT):
+            found[turn.text] += spans
+    if not found or len(real) >= ENOUGH_FOR_THE_NETWORK:
+        return {}
+    for turn in (turn for each in real for turn in each.turns):
+        if turn.speaker == "user" and is_labelled(turn, SLOT):
+            found[turn.text] = [each for each in layer(turn, SLOT) if each.end]
     return dict(found)
 
 
@@ -55,10 +83,14 @@ def _features(
             yield text, spans[text][:within], read[:within]
 
 
-def fit_slot_tagger(lessons: Mapping[str, list[Label]], encoder: str, device: str) -> SlotTagger:
+def train_slots(
+    lessons: Mapping[str, list[Label]], settings: TrainSettings, folder: Path
+) -> Report:
+    """Write a tagger into `folder`."""
+    encoder = settings.sentence_encoder or default_encoder(list(lessons), small=True)
     names = sorted({each.name for labels in lessons.values() for each in labels})
     words = []
-    for text, spans, rows in _features(lessons, encoder, device):
+    for text, spans, rows in _features(lessons, encoder, settings.device):
         for (start, end), row in zip(spans, rows, strict=True):
             over = (e.name for e in lessons[text] if (e.start or 0) < end and start < (e.end or 0))
             name = next(over, "")
@@ -66,7 +98,23 @@ def fit_slot_tagger(lessons: Mapping[str, list[Label]], encoder: str, device: st
     words = sorted(words, key=lambda word: word[:2])[:MOST_WORDS]
     targets = np.array([[word[2] == name for name in ("", *names)] for word in words], float)
     vectors = np.stack([word[3] for word in words])
-    return SlotTagger(names, fit_ridge(vectors, targets, len(words), many=False)[0])
+    ridge, _ = fit_ridge(vectors, targets, len(words), many=False)
+    write_json(folder / SLOTS, SlotsCard(keep_encoder(encoder, folder, SLOT_ENCODER), names))
+    (folder / SLOT_HEAD).write_bytes(save(ridge._asdict()))
+    return Report(sentence_encoder=encoder_name(encoder), layers=[SLOT], synthetic_only=[SLOT])
+
+
+def has_slot_tagger(model: Path) -> bool:
+    return (model / SLOTS).is_file()
+
+
+def _load(model: Path) -> tuple[SlotsCard, Ridge]:
+    content, what = (model / SLOTS).read_bytes(), f"The model in {model}"
+    try:
+        card = decode_versioned(content, SlotsCard, SLOTS_FORMAT, what)
+        return card, Ridge(**load_file(model / SLOT_HEAD))
+    except (msgspec.DecodeError, SafetensorError, OSError, TypeError):
+        raise TurnmillError(f"{what} is damaged: train it again.") from None
 
 
 def _values(
@@ -85,27 +133,20 @@ def _values(
             yield Label(SLOT, "model", names[slot], text[start:end], start, end, confidence=chance)
 
 
-def _released(values: Sequence[Label], least: float) -> list[Label]:
-    """The likely values, or else a blank that notes the best guess, if there is one."""
-    if sure := [each for each in values if (each.confidence or 0) >= least]:
-        return sure
-    best = max(values, key=lambda each: each.confidence or 0, default=None)
-    guess = notes(guess=best.name, chance=f"{best.confidence:.3f}") if best else ()
-    return [Label(SLOT, "model", notes=guess)]
-
-
 def _lacks_slots(turn: Turn) -> bool:
     return turn.speaker == "user" and not is_labelled(turn, SLOT)
 
 
 def tag_slots(
-    dialogues: Sequence[Dialogue], tagger: SlotTagger, encoder: str, device: str, least: float
+    dialogues: Sequence[Dialogue], model: Path, settings: AnnotateSettings
 ) -> list[Dialogue]:
     """The dialogues with the slots of each customer's turn that lacks the layer."""
+    card, ridge = _load(model)
+    encoder = str(model / SLOT_ENCODER) if card.encoder == SLOT_ENCODER else card.encoder
     texts = (turn.text for each in dialogues for turn in each.turns if _lacks_slots(turn))
     read: dict[str, tuple[list[Span], np.ndarray]] = {}
-    for batch in batched(_features(texts, encoder, device), TEXTS_AT_A_TIME):
-        chances = predict_chances(tagger.ridge, np.vstack([rows for *_, rows in batch]), False)
+    for batch in batched(_features(texts, encoder, settings.device), TEXTS_AT_A_TIME):
+        chances = predict_chances(ridge, np.vstack([rows for *_, rows in batch]), False)
         ends = np.cumsum([len(spans) for _, spans, _ in batch])
         for (text, spans, _), own in zip(batch, np.split(chances, ends[:-1]), strict=True):
             read[text] = spans, own
@@ -114,9 +155,9 @@ def tag_slots(
         if not _lacks_slots(turn):
             return turn
         asked = {note(each, "target") for each in layer(before, "act")} if before else set()
-        found = (
-            _values(turn.text, *read[turn.text], tagger.names, asked) if turn.text in read else ()
-        )
-        return replace(turn, labels=(*turn.labels, *_released(list(found), least)))
+        spans, chances = read.get(turn.text, ([], np.zeros((0, len(card.names) + 1))))
+        found = list(_values(turn.text, spans, chances, card.names, asked))
+        added = likely(found, settings.min_confidence) or [Label(SLOT, "model")]
+        return replace(turn, labels=(*turn.labels, *added))
 
     return [replace(d, turns=tuple(map(tagged, (None, *d.turns), d.turns))) for d in dialogues]

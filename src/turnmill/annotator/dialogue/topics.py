@@ -1,6 +1,6 @@
 """Topics: what customers want, found with no labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import nsmallest
 from pathlib import Path
 
@@ -56,6 +56,10 @@ class Catalogue(msgspec.Struct, frozen=True):
     """The topics that were found in those."""
     topics: list[Topic] = []
     format: int = TOPICS_FORMAT
+
+
+Rename = Callable[[Sequence[Topic], Sequence[Topic], Mapping[str, str], str], list[Topic]]
+"""Better names for new topics, given earlier ones, the requests' dialogues, and the encoder."""
 
 
 def read_catalogue(root: Path) -> Catalogue:
@@ -162,7 +166,9 @@ def label_known(
     return done
 
 
-def label_topics(dialogues: Iterable[Dialogue], encoder: str, device: str) -> list[Dialogue]:
+def label_topics(
+    dialogues: Iterable[Dialogue], encoder: str, device: str, rename: Rename | None = None
+) -> list[Dialogue]:
     """The dialogues, each with the topic that it has among these. A given topic stays."""
     dialogues = list(dialogues)
     requests = ["" if is_labelled(each, TOPIC) else request_of(each) for each in dialogues]
@@ -171,6 +177,9 @@ def label_topics(dialogues: Iterable[Dialogue], encoder: str, device: str) -> li
         encoder = encoder or default_encoder(sample)
         vectors, groups = _groups(sample, encoder, device)
         topics = _describe(sample, vectors, groups)
+        if rename:
+            owners = {text: each.id for text, each in zip(requests, dialogues, strict=True)}
+            topics = rename(topics, [], {text: owners[text] for text in sample}, encoder)
         made = [Label(TOPIC, "model", t.name, notes=notes(typical=t.typical)) for t in topics]
         labels |= {sample[n]: each for each, group in zip(made, groups, strict=True) for n in group}
         for batch in batched(sorted(set(requests) - labels.keys()), MOST_CLUSTERED):

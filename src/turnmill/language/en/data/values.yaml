@@ -29,6 +29,8 @@ kinds:
   duration: '(?:one|{number}) (?:minute|hour|day|night|week|month|year)s?'
 # A count. The word after it names its slot.
 count: '(?:one|{number})(?= (?P<unit>[a-z]{3,}))'
+# Words that count the same.
+units: {people: '^(?:people|person|adult|guest|passenger|travell?er)'}
 # The two ends of a journey or a transfer: words just before a value, or in the question for it.
 ends:
   from: \b(?:from|out of|leav\w+|depart\w+|origin)\b

@@ -17,6 +17,7 @@ kinds:
   duration: '{figure}(?:(?:个?小时|分钟|天)? ?[-~到至] ?{figure})?(?:个?小时|分钟|天|晚|个月){limit}?'
 # Not 一个 or 一家, which are articles.
 count: '(?!一[^百千万]){range}(?P<unit>[分张人位份间件台岁折级]|个人|个G|兆|公里|公斤){limit}?'
+units: {people: '[人位]'}
 ends:
   from: 从|出发
   to: 到|去|飞往?|至|目的地
