@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,21 @@ def load_encoder(name: str) -> tuple[Any, Any]:
     from transformers import AutoModel
 
     return load_pretrained(AutoModel, name, "the sentence encoder")
+
+
+def encoder_name(encoder: str) -> str:
+    """For a report, which holds no path."""
+    return Path(encoder).name if Path(encoder).is_dir() else encoder
+
+
+def keep_encoder(encoder: str, model: Path, copy: str) -> str:
+    """What a model calls its encoder: the name on the Hub, or else `copy`, a folder within it."""
+    model.mkdir(parents=True, exist_ok=True)
+    if not Path(encoder).is_dir():
+        return encoder
+    for part in load_encoder(encoder):
+        part.save_pretrained(model / copy)
+    return copy
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

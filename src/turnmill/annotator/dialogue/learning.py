@@ -18,7 +18,7 @@ from turnmill.annotator.dialogue.classifier import (
     decide,
     embed_with,
 )
-from turnmill.annotator.dialogue.embedding import default_encoder, load_encoder
+from turnmill.annotator.dialogue.embedding import default_encoder, encoder_name, keep_encoder
 from turnmill.annotator.dialogue.passages import PASSAGES
 from turnmill.annotator.dialogue.ridge import Ridge, fit_ridge, log_loss
 from turnmill.annotator.dialogue.scoring import dialogue_scores
@@ -118,11 +118,7 @@ def train_classifier(
         learnt = _learn_layer(name, examples, pack, (encoder, second), settings.device)
         heads[name], ridge, scores[f"{name} (dialogue)"] = learnt
         arrays |= {f"{name}.{part}": each for part, each in ridge._asdict().items()}
-    folder.mkdir(parents=True, exist_ok=True)
-    is_folder = Path(encoder).is_dir()
-    for part in load_encoder(encoder) if is_folder else ():
-        part.save_pretrained(folder / ENCODER)
+    card = ClassifierCard(keep_encoder(encoder, folder, ENCODER), heads, second)
     (folder / HEADS).write_bytes(save(arrays))
-    card = ClassifierCard(ENCODER if is_folder else encoder, heads, second)
     write_json(folder / CLASSIFIER, card)
-    return {"encoder": Path(encoder).name if is_folder else encoder, "scores": scores}
+    return {"encoder": encoder_name(encoder), "scores": scores}
