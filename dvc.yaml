@@ -193,6 +193,7 @@ stages:
     params:
     - gate
     - anonymize
+    - audit
     - code.yaml:
       - validate
     outs:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import json
 
+from turnmill.audit.holding import holds, without_held
 from turnmill.batching import batched
 from turnmill.corpus.shards import Counts
 from turnmill.identity.erased import Barrier, read_erased
@@ -45,6 +46,7 @@ def run(job: Job) -> None:
     check_key(root, key)
     former = former_corpus(root, key)
     common = anonymizer_of(job.workspace).settings, key, job.pack
+    held = holds(job.workspace)
     with reading_sources(job.workspace) as sources:
         intake = Intake(sources, *common)
         bundles = _with_barred(job, intake.bundles())
@@ -55,10 +57,10 @@ def run(job: Job) -> None:
         write_relatives(job, entries, roll.whole_ids())
         shards = name_shards(job, entries, marks, starts, roll)
         for name, entry in zip(intake.shard_names, shards, strict=True):
-            job.adopt(name, entry)
+            job.adopt(name, without_held(job, entry, held))
         batches = batched(intake.tickets(roll.tickets, marks), SHARD_TICKETS)
         calls = ((each, *common) for each in batches)
         for number, entry in enumerate(job.compute(take_in_tickets, calls)):
-            job.adopt(f"joined-{number:05}", entry)
+            job.adopt(f"joined-{number:05}", without_held(job, entry, held))
     replaced = values_replaced(job.folder.glob("ledger/*"))
     job.metrics = {"files": intake.files, "replacements": replaced}

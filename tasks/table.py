@@ -96,7 +96,7 @@ STAGES = (
         "validate",
         "Run the quality gate and write the report",
         after=("annotate",),
-        params=("gate", "anonymize"),
+        params=("gate", "anonymize", "audit"),
         files=(KEY, DOMAIN, "expectations"),
         optional_files=(MARKED, SAMPLE),
         extra_files=PRIVACY_FILES,

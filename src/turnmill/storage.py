@@ -44,6 +44,15 @@ def decode_versioned(content: bytes, kind: type[T], known: int, what: object) ->
     return msgspec.json.decode(content, type=kind)
 
 
+def read_versioned(path: Path, kind: type[T], known: int, root: Path) -> T:
+    """A file of the workspace at `root` that git keeps."""
+    name = path.relative_to(root).as_posix()
+    try:
+        return decode_versioned(path.read_bytes(), kind, known, name)
+    except msgspec.DecodeError as error:
+        raise TurnmillError(f"{name} is damaged ({error}): restore it from git.") from None
+
+
 def replace_file(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Even after a power cut, the file is as it was or holds all of `content`."""
     draft = path.with_suffix(".draft")

@@ -32,9 +32,9 @@ def outputs(workspace):
 
 
 GOOD = calls(16)
+LEAKY = with_turn(GOOD[0], 1, text=f"我的电话是{PHONE}")
 # Each fault is in a dialogue of its own, and its check must name that dialogue and no other.
 FAULTS = {
-    "No personal data is left": with_turn(GOOD[0], 1, text=f"我的电话是{PHONE}"),
     "Dialogues that Turnmill made are all in the train split": replace(
         GOOD[1], kind="llm", origin=Origin("generate"), split="test"
     ),
@@ -62,7 +62,7 @@ FAULTS = {
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
-    return checked(tmp_path_factory.mktemp("faulty"), [*FAULTS.values(), *GOOD[14:]])
+    return checked(tmp_path_factory.mktemp("faulty"), [LEAKY, *FAULTS.values(), *GOOD[14:]])
 
 
 @pytest.mark.parametrize("title", FAULTS)
@@ -83,12 +83,9 @@ def test_no_result_or_page_quotes_a_failing_row(faulty):
 def test_a_failure_blocks_publish_and_leaves_the_release(tmp_path):
     workspace = released(tmp_path, GOOD)
     before = contents(workspace.folder("release"))
-    workspace = checked(tmp_path, [FAULTS["No personal data is left"], *GOOD[1:]])
-    with pytest.raises(
-        TurnmillError, match=r"(?s)No personal data.*phone.*anonymize\.deny"
-    ) as error:
+    workspace = checked(tmp_path, [FAULTS["No turn is empty"], *GOOD[:8]])
+    with pytest.raises(TurnmillError, match="No turn is empty"):
         run_stage(workspace, "publish")
-    assert PHONE not in str(error.value)
     assert contents(workspace.folder("release")) == before
 
 

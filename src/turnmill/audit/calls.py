@@ -7,13 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from turnmill.corpus.arrow import from_table
-from turnmill.corpus.records import SYNTHETIC, Dialogue
+from turnmill.corpus.records import MADE, SYNTHETIC, Dialogue
 from turnmill.corpus.sampling import stable_hash
 from turnmill.corpus.shards import Shard
 from turnmill.workspace import Workspace
-
-# What stands for the source file of a simulated dialogue, and of a generated one.
-MADE = ("", "generate")
 
 
 def finished(workspace: Workspace) -> list[Shard]:

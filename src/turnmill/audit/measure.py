@@ -1,16 +1,13 @@
 """The audit of a workspace: what `data/anonymize` may still hold, and how much was caught."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-
 import msgspec
 from msgspec import Struct
 
 from turnmill.audit.calls import drawn
 from turnmill.audit.estimate import Recall, Tally, mix, recall, tally
-from turnmill.audit.planting import Trial, in_new_wordings, in_own_wordings, try_out
+from turnmill.audit.planting import caught, caught_by, in_new_wordings, in_own_wordings, try_out
 from turnmill.audit.sample import Bound, bound
-from turnmill.audit.shares import Share, share
+from turnmill.audit.shares import Share
 from turnmill.audit.suspects import Reason, Searcher
 from turnmill.corpus.shards import Shard
 from turnmill.domains.pack import Pack
@@ -121,17 +118,6 @@ def search(workspace: Workspace, detector: str = "", workers: int | None = None)
     return whole
 
 
-def _caught(trials: Sequence[Trial]) -> Share:
-    return share([each.caught for each in trials])
-
-
-def caught_by(trials: Sequence[Trial], group: Callable[[Trial], str]) -> dict[str, Share]:
-    groups = defaultdict(list)
-    for each in trials:
-        groups[group(each)].append(each)
-    return {name: _caught(own) for name, own in groups.items()}
-
-
 @withholding()
 def audit(workspace: Workspace, detector: str = "") -> Audit:
     manifest, private = workspace.manifest("anonymize"), anonymizer_of(workspace)
@@ -145,12 +131,12 @@ def audit(workspace: Workspace, detector: str = "") -> Audit:
     own = in_own_wordings(calls if settings.style == "surrogate" else [], CHARACTERS)
     again = try_out(own, private, searcher)
     planted = Plantings(
-        overall=_caught(even),
+        overall=caught(even),
         by_kind=caught_by(even, lambda each: each.value.kind),
         by_context=caught_by(even, lambda each: each.value.context),
         by_manner=caught_by(even, lambda each: each.value.manner),
-        in_your_mix=_caught(new),
-        in_your_wordings=_caught(again),
+        in_your_mix=caught(new),
+        in_your_wordings=caught(again),
     )
     estimate = recall(searched.counts, again, new)
     return Audit(

@@ -1,13 +1,14 @@
 """Planting invented values in copies of calls, in memory, to see which the anonymizer catches."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import cycle, product
 from random import Random
 from typing import NamedTuple, get_args
 
 from turnmill.audit.inventing import Context, Manner, can_be_spoken, passage
 from turnmill.audit.remains import Place, is_missed, outside, said, surrogate_places
+from turnmill.audit.shares import Share, share
 from turnmill.audit.suspects import Searcher, bare
 from turnmill.batching import batched
 from turnmill.corpus.records import Dialogue, Turn
@@ -80,12 +81,23 @@ def try_out(copies: Iterator[Copy], private: Anonymizer, searcher: Searcher | No
         results = private.find([each.dialogue for each in batch])
         for copy, (reading, found) in zip(batch, results, strict=True):
             places = [Place(e.turn, *reading.views[e.turn].place(e.start, e.end)) for e in found]
-            caught = [_is_caught(copy, each, places) for each in copy.values]
-            if searcher and not all(caught):
+            hits = [_is_caught(copy, each, places) for each in copy.values]
+            if searcher and not all(hits):
                 [search] = searcher.search([copy.dialogue])
                 places += [Place(each.turn, each.start, each.end) for each in search.suspects]
             trials += [
                 Trial(value, is_caught, _is_caught(copy, value, places))
-                for value, is_caught in zip(copy.values, caught, strict=True)
+                for value, is_caught in zip(copy.values, hits, strict=True)
             ]
     return trials
+
+
+def caught(trials: Sequence[Trial]) -> Share:
+    return share([each.caught for each in trials])
+
+
+def caught_by(trials: Sequence[Trial], group: Callable[[Trial], str]) -> dict[str, Share]:
+    groups = defaultdict(list)
+    for each in trials:
+        groups[group(each)].append(each)
+    return {name: caught(own) for name, own in groups.items()}

@@ -8,7 +8,7 @@ from turnmill.corpus.records import Dialogue, layer
 from turnmill.language.lexicon import word_lists
 from turnmill.language.text import is_han
 from turnmill.privacy.find.marked import plain_tokens
-from turnmill.privacy.wording import FAMILIAR, TITLE, lower, phrases
+from turnmill.privacy.wording import FAMILIAR, FILLER, TITLE, lower, phrases
 
 # A code or a date is missed if this share of its words and digits is left.
 MOST = 0.7
@@ -52,8 +52,9 @@ def _size(text: str) -> int:
 
 
 def is_telling(text: str) -> bool:
-    """Whether it is more than a title, a mark or a single letter."""
+    """Whether it is more than a title, a filler such as "erm", or a single letter."""
     rest = _AROUND_NAME.sub("", lower(text))
+    rest = FILLER.sub("", rest) if rest.isascii() else rest
     return _size(rest) > 1 or any(map(is_han, rest))
 
 

@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 from heapq import nsmallest
 from itertools import takewhile
 from math import ceil
-from pathlib import Path
 from urllib.parse import quote
 
 import msgspec
@@ -19,8 +18,7 @@ from turnmill.audit.calls import finished, source_ids, with_ids
 from turnmill.audit.shares import percent, upper_bound
 from turnmill.corpus.records import Dialogue
 from turnmill.corpus.sampling import stable_hash
-from turnmill.errors import TurnmillError
-from turnmill.storage import decode_versioned, encode_json, replace_file
+from turnmill.storage import encode_json, read_versioned, replace_file
 from turnmill.workspace import Workspace
 
 SAMPLE = "reviews/sample"
@@ -57,14 +55,6 @@ def _digest(dialogue: Dialogue, key: bytes) -> str:
     return hmac.digest(key, texts.encode(), "sha256").hex()[:32]
 
 
-def _read(path: Path) -> Verdict:
-    name = f"{SAMPLE}/{path.name}"
-    try:
-        return decode_versioned(path.read_bytes(), Verdict, FORMAT, name)
-    except msgspec.DecodeError as error:
-        raise TurnmillError(f"{name} is damaged ({error}): restore it from git.") from None
-
-
 def record(
     workspace: Workspace, dialogue: Dialogue, leaked: bool | None, reviewer: str = ""
 ) -> None:
@@ -85,7 +75,9 @@ def verdicts(workspace: Workspace) -> dict[str, bool]:
     or its dialogue is rejected: the dialogues that were not drawn have others like it.
     """
     latest: dict[str, dict[str, Verdict]] = defaultdict(dict)
-    for each in sorted(map(_read, (workspace.root / SAMPLE).glob("*.json")), key=lambda x: x.time):
+    paths = (workspace.root / SAMPLE).glob("*.json")
+    stored = (read_versioned(each, Verdict, FORMAT, workspace.root) for each in paths)
+    for each in sorted(stored, key=lambda each: each.time):
         latest[each.id][each.text] = each
     found, draw = {}, workspace.params.audit.draw
     now = with_ids(finished(workspace), latest) if latest else {}

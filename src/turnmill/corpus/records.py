@@ -14,6 +14,8 @@ LabelOrigin = Literal["given", "simulated", "llm", "model", "rule", "reviewed"]
 
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 SYNTHETIC: tuple[Kind, ...] = ("llm", "simulated")
+MADE = ("", "generate")
+"""What stands for the source file of a simulated dialogue, and of a generated one."""
 MARKS = ("excerpt", "unclear_roles", "unattributed_segments", "subtask", "cuts")
 """The notes that Turnmill puts on a dialogue. Any other is a column kept from its source."""
 

@@ -6,12 +6,10 @@ from typing import Any
 
 import xxhash
 
+from turnmill.corpus.records import MADE as MADE
 from turnmill.corpus.shards import Manifest
 from turnmill.runner.cache import digest_files
 from turnmill.workspace import Workspace
-
-# What stands for the source file of a simulated dialogue, and of a generated one.
-MADE = ("", "generate")
 
 
 def upstream(workspace: Workspace, *stages: str) -> list[Manifest]:

@@ -9,14 +9,13 @@ from pathlib import Path
 
 import msgspec
 
-from turnmill.errors import TurnmillError
 from turnmill.language.lexicon import meanings, word_lists
 from turnmill.language.text import HAN, Span
 from turnmill.privacy.findings import MASK
 from turnmill.privacy.settings import Mark
 from turnmill.privacy.view import fold
 from turnmill.privacy.wording import REMEMBERED, lower
-from turnmill.storage import decode_versioned
+from turnmill.storage import read_versioned
 
 MARKED = "reviews/marked"
 FORMAT = 1
@@ -42,25 +41,17 @@ def mark_of(value: str, key: bytes) -> Mark:
     return Mark(_digest(key, words[:1])[:OPENING_DIGITS], len(words), _digest(key, words))
 
 
-def read_marks(root: Path) -> tuple[Mark, ...]:
-    def read(path: Path) -> Mark:
-        name = f"{MARKED}/{path.name}"
-        try:
-            return decode_versioned(path.read_bytes(), StoredMark, FORMAT, name).mark()
-        except msgspec.DecodeError as error:
-            raise TurnmillError(f"{name} is damaged ({error}): restore it from git.") from None
-
-    return tuple(map(read, sorted((root / MARKED).glob("*.json"))))
-
-
 class StoredMark(msgspec.Struct, frozen=True):
     opening: str
     size: int
     digest: str
     format: int = FORMAT
 
-    def mark(self) -> Mark:
-        return Mark(self.opening, self.size, self.digest)
+
+def read_marks(root: Path) -> tuple[Mark, ...]:
+    paths = sorted((root / MARKED).glob("*.json"))
+    stored = (read_versioned(each, StoredMark, FORMAT, root) for each in paths)
+    return tuple(Mark(each.opening, each.size, each.digest) for each in stored)
 
 
 class Marked:

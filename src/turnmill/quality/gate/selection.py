@@ -1,4 +1,4 @@
-"""The dialogues that `validate` leaves out: by resampling, or because they came to leak."""
+"""The dialogues that `validate` leaves out: for personal data, as copies, or by resampling."""
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from turnmill.audit.holding import with_leftovers
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import SPLITS, Dialogue, Origin
@@ -92,9 +93,10 @@ def ids_with(ledgers: Iterable[Path], column: str, value: str) -> set[str]:
 
 def to_leave_out(dialogues: pa.Table, ledgers: Iterable[Path], settings: GateSettings) -> Dropped:
     """`ledgers` are those of the stages that may have made two dialogues alike."""
+    held, dialogues = with_leftovers(dialogues), dialogues.filter(pc.field("leftovers") == "")
     leaking = dialogues.filter(pc.field("leaks"))
     dropped = late_copies(leaking, ids_with(ledgers, "event", "edited")) if len(leaking) else {}
-    return dropped | (resample(dialogues, settings) if settings.resample else {})
+    return held | dropped | (resample(dialogues, settings) if settings.resample else {})
 
 
 def leave_out(shard: Shard, dropped: Dropped) -> dict[str, bytes]:

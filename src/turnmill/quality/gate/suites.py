@@ -28,6 +28,12 @@ LONGEST_CAUSE = 300
 NO_COLUMN = re.compile(r'The column "[^"]*" in BatchData does not exist')
 # What Great Expectations adds when it saves a suite, and refuses when it is given one.
 BOOKKEEPING = ("id", "rendered_content")
+# Workspaces of release 0.1.0 have a check whose name claims more than it shows.
+RENAMED = {
+    "No personal data is left": (
+        "No dialogue that is kept matches the patterns or lists of personal data"
+    )
+}
 # These name failing rows, but judge each by the others.
 AMONG_ROWS = re.compile("to_be_unique$|creasing|z_scores|outliers|_type")
 RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": False}
@@ -110,6 +116,8 @@ def _table_named(file: str) -> str:
 
 
 def _blank(suite: str, table: str, expectation: dict[str, Any]) -> Check:
+    if renamed := RENAMED.get(str(expectation.get("description"))):
+        expectation = expectation | {"description": renamed}
     column = expectation["kwargs"].get("column")
     title = expectation["type"].replace("_", " ").capitalize() + (f": {column}" if column else "")
     advice = (expectation.get("meta") or {}).get("advice")

@@ -1,0 +1,79 @@
+"""What the caches must lose after a build: marked values, and dialogues that are held back."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from turnmill.audit.holding import holds
+from turnmill.console import say
+from turnmill.erasure.caches import purge_shard_cache
+from turnmill.erasure.contents import Holds
+from turnmill.erasure.traces import Traces
+from turnmill.llm.store import forget
+from turnmill.privacy.find.marked import Marked, read_marks
+from turnmill.privacy.settings import Mark
+from turnmill.privacy.view import view
+from turnmill.storage import replace_file
+from turnmill.workspace import Workspace
+
+PURGED = "purged.json"
+"""In the private folder: the marks and holds that the caches are rid of."""
+# A larger file that is not text is a model's weights.
+LARGEST_BINARY = 4_000_000
+
+PurgeDvc = Callable[[Holds], tuple[int, int]]
+"""Gives how many of DVC's objects went, and how many stay because a version needs them."""
+
+
+class _Sought:
+    """Stages repeat most of each other's lines, so each line is searched once."""
+
+    def __init__(self, marked: Marked) -> None:
+        self._marked, self._clean = marked, set[int]()
+        self.spellings = set[str]()
+
+    def found_in(self, block: bytes) -> bool:
+        text = block.decode(errors="replace") if self._marked else ""
+        if len(block) > LARGEST_BINARY and text.count("\ufffd") > len(text) / 100:
+            return False
+        found = set[str]()
+        for line in set(text.split("\n")):
+            if hash(line) not in self._clean:
+                seen = view(line)
+                own = {line[slice(*seen.place(*span))] for span in self._marked.spans(seen.text)}
+                found |= own
+                self._clean.update(() if own else [hash(line)])
+        self.spellings |= found
+        return bool(found)
+
+
+def _purge_marks(workspace: Workspace, marks: list[Mark], purge_dvc: PurgeDvc) -> None:
+    sought = _Sought(Marked(marks, workspace.key))
+    purge_shard_cache(workspace, sought.found_in)
+    _, needed = purge_dvc(sought.found_in)
+    forget(workspace.reply_cache, texts=sought.spellings)
+    say(f"Marked values purged from the caches: {len(marks):,}")
+    if needed:
+        say(
+            "A version that DVC must keep, such as an earlier release, still holds one. "
+            "`turnmill erase VALUE` takes the dialogues that say it out of every version."
+        )
+
+
+def purge(workspace: Workspace, purge_dvc: PurgeDvc, has_read: bool) -> None:
+    """If the build `has_read` the sources, held dialogues may have entered the shard cache anew."""
+    record, done = workspace.private / PURGED, list[str]()
+    with suppress(OSError, msgspec.DecodeError):
+        done = msgspec.json.decode(record.read_bytes(), type=list[str])
+    marks, held = read_marks(workspace.root), holds(workspace)
+    if new := [each for each in marks if each.digest not in done]:
+        _purge_marks(workspace, new, purge_dvc)
+    traces, is_new = Traces(held), not held.keys() <= set(done)
+    if held and (is_new or has_read):
+        purge_shard_cache(workspace, traces.found_in)
+    if is_new:
+        purge_dvc(traces.found_in)
+        forget(workspace.reply_cache, dialogues=held)
+    if (now := [*(each.digest for each in marks), *held]) != done:
+        replace_file(record, msgspec.json.encode(now))
