@@ -75,6 +75,9 @@ def apply(
     root = Path(str(params)).parent if in_file else Path()
     pack = load_pack(domain) if domain else None
     key = key or secrets.token_bytes(32)
+    if "topics" in names and "anonymize" not in names[: names.index("topics")]:
+        # Only anonymized requests may go to the endpoint, to have their topics named.
+        settings = settings.model_copy(update={"llm": Params().llm})
     shared = settings, root, pack, model, key, workers or settings.run.workers or cores()
     chain = [_step(name, *shared) for name in names if name != "read"]
 
@@ -176,11 +179,10 @@ def _step(
 
         return partial(in_batches, partial(prune, settings=params.prune), workers)
     if name == "topics":
-        from turnmill.annotator.dialogue.topics import label_topics
+        from turnmill.drafting.catalogue import topic_labeller
 
-        chosen, device = params.topics.encoder, params.annotate.device
-        encoder = str(root / chosen) if chosen and (root / chosen).is_dir() else chosen
-        return lambda dialogues: map(Outcome, label_topics(dialogues, encoder, device))
+        label = topic_labeller(params, root)
+        return lambda dialogues: map(Outcome, label(dialogues))
 
     knowledge = tuple(str(root / each) for each in params.simulate.subslot.knowledge)
     if name == "track":

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnmill.annotator.abstention import first_likely, likely
 from turnmill.annotator.dialogue.classifier import classify, has_classifier
+from turnmill.annotator.dialogue.slot_tagger import has_slot_tagger, tag_slots
 from turnmill.annotator.knowledge import repair_types
 from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.calibration import IDENTITY, calibrated
@@ -141,7 +142,8 @@ def _merge(dialogue: Dialogue, found: "Found", card: ModelCard, least: float) ->
 
 
 def is_model(folder: Path) -> bool:
-    return (folder / CARD).is_file() or has_turn_classifier(folder) or has_classifier(folder)
+    light = (has_turn_classifier, has_classifier, has_slot_tagger)
+    return (folder / CARD).is_file() or any(has(folder) for has in light)
 
 
 def annotate(
@@ -155,6 +157,8 @@ def annotate(
         dialogues = classify(dialogues, model, settings)
     if has_turn_classifier(model):
         dialogues = classify_turns(dialogues, model, settings)
+    if has_slot_tagger(model):
+        dialogues = tag_slots(dialogues, model, settings)
     if is_model(model) and not (model / CARD).is_file():
         return [normalize(each, pack) if pack else each for each in dialogues]
     card, own_pack, network = load_model(model, settings)

@@ -1,7 +1,9 @@
 """A workspace's topics, which a build and a draft find in the same way."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from heapq import nsmallest
+from pathlib import Path
 
 from turnmill.annotator.dialogue.embedding import default_encoder
 from turnmill.annotator.dialogue.passages import request_of
@@ -9,19 +11,41 @@ from turnmill.annotator.dialogue.topics import (
     MOST_CLUSTERED,
     START_OVER,
     Catalogue,
+    Rename,
+    label_topics,
     new_topics,
     sample_requests,
 )
 from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.corpus.sampling import stable_hash
 from turnmill.errors import TurnmillError
+from turnmill.settings import Params
 from turnmill.workspace import Workspace
 
 
-def located(workspace: Workspace, encoder: str) -> str:
+def located(root: Path, encoder: str) -> str:
     """An encoder's folder in the workspace, or else its name."""
-    folder = workspace.root / encoder
-    return str(folder) if encoder and folder.is_dir() else encoder
+    return str(root / encoder) if encoder and (root / encoder).is_dir() else encoder
+
+
+def _rename(workspace: Workspace, title: str) -> Rename:
+    from turnmill.drafting.naming import named_topics
+
+    return partial(named_topics, workspace, title)
+
+
+def topic_labeller(params: Params, root: Path) -> Callable[[Iterable[Dialogue]], list[Dialogue]]:
+    """For `apply`. The endpoint names topics if `params` are those of a workspace at `root`."""
+    workspace = Workspace(root.resolve())
+    asks = (
+        params.llm.base_url and workspace.key_file.exists() and workspace.params.llm == params.llm
+    )
+    return partial(
+        label_topics,
+        encoder=located(root, params.topics.encoder),
+        device=params.annotate.device,
+        rename=_rename(workspace, "apply topics") if asks else None,
+    )
 
 
 def extended(
@@ -39,11 +63,9 @@ def extended(
     if not requests or digest == earlier.requests:
         return earlier
     name = earlier.encoder if earlier.topics else chosen or default_encoder(requests)
-    encoder = located(workspace, name)
+    encoder = located(workspace.root, name)
     new = new_topics(requests, earlier.topics, encoder, workspace.params.annotate.device)
     if new and workspace.params.llm.base_url:
-        from turnmill.drafting.naming import named_topics
-
         owners = {each: owners[each] for each in requests}
-        new = named_topics(workspace, title, new, earlier.topics, owners, encoder)
+        new = _rename(workspace, title)(new, earlier.topics, owners, encoder)
     return Catalogue(name, digest, [each.name for each in new], [*earlier.topics, *new])

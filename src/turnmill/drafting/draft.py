@@ -77,7 +77,7 @@ def _topic_entries(
     if not (catalogue.topics and owners):
         return
     names = read_verdicts(workspace.root, catalogue.topics).names
-    encoder, device = located(workspace, catalogue.encoder), workspace.params.annotate.device
+    encoder, device = located(workspace.root, catalogue.encoder), workspace.params.annotate.device
     merged = defaultdict[str, list[str]](list)
     found = by_topic(list(owners), catalogue.topics, encoder, device)
     for topic, requests in zip(catalogue.topics, found, strict=True):
@@ -97,7 +97,7 @@ def _find_entries(
     few = [each for each in dialogues if (turns := turns + len(each.turns)) <= MOST_TURNS]
     texts = [" ".join(turn.text for turn in each.turns) for each in dialogues]
     chosen = settings.train.sentence_encoder or default_encoder(texts, small=True)
-    reading = located(workspace, chosen), settings.annotate.device
+    reading = located(workspace.root, chosen), settings.annotate.device
 
     finder = ValueFinder(few)
     marked = [(each, list(finder.in_turns(each))) for each in few]

@@ -72,8 +72,6 @@ def named_topics(
     encoder: str,
 ) -> list[Topic]:
     """The new topics, named by the endpoint. `requests` has the id of each one's dialogue."""
-    if not (workspace.params.llm.base_url and new):
-        return list(new)
     own = by_topic(list(requests), [*earlier, *new], encoder, workspace.params.annotate.device)
     shown = [
         texts[:: len(texts) // SHOWN + 1] or [topic.typical]

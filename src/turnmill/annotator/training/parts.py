@@ -12,6 +12,13 @@ from msgspec.structs import replace
 
 from turnmill.annotator.dialogue.classifier import CLASSIFIER, HEADS
 from turnmill.annotator.dialogue.learning import train_classifier
+from turnmill.annotator.dialogue.slot_tagger import (
+    SLOT,
+    SLOT_HEAD,
+    SLOTS,
+    slot_lessons,
+    train_slots,
+)
 from turnmill.annotator.layers import LEARNT
 from turnmill.annotator.model.card import CARD
 from turnmill.annotator.settings import TrainSettings
@@ -24,7 +31,7 @@ from turnmill.corpus.records import SYNTHETIC, Dialogue, layer
 from turnmill.domains.examples import pack_examples
 from turnmill.domains.pack import Pack
 
-MODEL_FILES = (CARD, TURNS, TURN_HEADS, CLASSIFIER, HEADS)
+MODEL_FILES = (CARD, TURNS, TURN_HEADS, CLASSIFIER, HEADS, SLOTS, SLOT_HEAD)
 """Those that would make an earlier model's part seem to be a later one's."""
 
 
@@ -68,6 +75,9 @@ def turn_parts(
     if lessons:
         real, _ = _by_kind(list(with_layers(offered, light)))
         parts.append(Part("turns", real, [], [], partial(_learn_turns, lessons, len(real), pack)))
+    real, _ = _by_kind(list(with_layers(examples, [SLOT])))
+    if values := slot_lessons(real, pack):
+        parts.append(Part("slots", real, [], [], partial(train_slots, values)))
     return parts
 
 
