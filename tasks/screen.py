@@ -15,7 +15,7 @@ from turnmill.review.decisions import Decisions, load_decisions
 from turnmill.runner.job import Files, Job
 from turnmill.storage import write_json
 from turnmill.synthesis.context import open_context
-from turnmill.synthesis.generate.trace import borderline
+from turnmill.synthesis.generate.trace import judgements
 from turnmill.synthesis.screen.reviewer import Judgement
 from turnmill.synthesis.screen.screening import is_untouched, review_shard, screen
 
@@ -31,8 +31,8 @@ def run(job: Job) -> None:
     _report_unmatched(job, decisions, shards)
     # A shard that nothing concerns is copied, and the cache spares the others that are unchanged.
     needed = [
-        bool(judgements or own.by_id) or not is_untouched(shard, params.screen)
-        for shard, judgements, own in shards
+        bool(judged or own.by_id) or not is_untouched(shard, params.screen)
+        for shard, judged, own in shards
     ]
     common = (
         params.screen,
@@ -88,7 +88,7 @@ def _judged_shards(job: Job, everyone: Decisions) -> Iterator[Work]:
                 ids = shard.table(["id"])["id"].to_pylist() if everyone.by_id else []
                 decisions = everyone.only(ids)
                 if stage == "generate":
-                    yield shard, borderline(workspace, shard.name), decisions
+                    yield shard, judgements(workspace, shard.name), decisions
                 else:
                     yield (
                         shard,

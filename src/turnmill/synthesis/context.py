@@ -27,11 +27,14 @@ class ModelContext:
     anonymizer: Anonymizer
 
     def anonymize(self, turns: Sequence[Turn]) -> tuple[Turn, ...]:
+        return self.anonymize_dialogue(Dialogue("", tuple(turns))).turns
+
+    def anonymize_dialogue(self, written: Dialogue) -> Dialogue:
         """A model can echo or invent personal data, so its text comes here before it is stored."""
-        [outcome] = self.anonymizer.anonymize([Dialogue("reply", tuple(turns), "llm")])
+        [outcome] = self.anonymizer.anonymize([replace(written, id="reply", kind="llm")])
         if outcome.verdict != "kept":
             raise Unusable(f"it cannot be anonymized: {outcome.reason}")
-        return outcome.dialogue.turns
+        return outcome.dialogue
 
     def ask(self, requests: Sequence[Request]) -> list[Reply]:
         """A server's error can quote the model, and goes into the ledger."""
@@ -47,7 +50,7 @@ class ModelContext:
 @contextmanager
 def open_context(workspace: Workspace, title: str, language: str = "") -> Iterator[ModelContext]:
     """The model writes in `language`, by default the pack's."""
-    pack = workspace.pack.model_copy(update={"language": language or workspace.pack.language})
+    pack = workspace.pack.in_language(language or workspace.pack.language)
     templates = Templates(pack, workspace.root / "prompts")
     with Client(workspace.params.llm, workspace.root, title) as client:
         yield ModelContext(

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from turnmill.corpus.arrow import from_table
 from turnmill.corpus.records import SYNTHETIC, Dialogue, note
@@ -30,3 +30,13 @@ def train_sample(
     chosen = [d for place in rows for d in from_table(shards[place].table().take(rows[place]))]
     usable = (each for each in chosen if not note(each, "unclear_roles"))
     return sorted(usable, key=lambda each: stable_hash(each.id))
+
+
+def train_dialogues(shards: Sequence[Shard], ids: Collection[str]) -> dict[str, Dialogue]:
+    """Those of these dialogues that are in the train split, by id."""
+    found: dict[str, Dialogue] = {}
+    for shard in shards if ids else ():
+        own = shard.table(["id"])["id"].to_pylist()
+        if rows := [row for row, name in enumerate(own) if name in ids]:
+            found |= {d.id: d for d in from_table(shard.table().take(rows)) if d.split == "train"}
+    return found

@@ -44,8 +44,10 @@ class GenerateSettings(Section):
     """Stop topping up after this many tries for each dialogue asked for."""
     temperature: float | None = Field(default=None, ge=0, le=2)
     """Empty leaves it to the endpoint."""
+    aim: tuple[str, ...] = ()
+    """Layers whose rare labels the plans aim at, or single labels: `[topic, anomaly:vague]`."""
     seed: int = 0
-    """Another seed gives other plans."""
+    """Another seed draws all plans again, from today's corpus."""
 
 
 class ScreenSettings(Section):

@@ -8,8 +8,9 @@ offer: |-
 limit: |-
   \?
 
-# A template's blank that a model left unfilled.
+# A template's blank that a model left unfilled, or a call such as Query_DB(city) in place of words.
 blank: |-
+  (?<![A-Za-z_])[A-Za-z]{1,30}(_[A-Za-z]{1,30}){1,6}[(（][^()（）]{0,200}[)）]
   \{[^{}]{1,20}\}|(?-i:[Xx]{3,})|×{2,}
 
 # Text that speaks to whoever grades the dialogue.

@@ -10,30 +10,25 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from turnmill.annotator.dialogue.topics import TOPIC
 from turnmill.cleaning.duplicates.search import DuplicateIndex
 from turnmill.corpus.ledger import Outcome
-from turnmill.corpus.records import Dialogue, Origin, Turn
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, Origin, notes
 from turnmill.corpus.sampling import stable_hash
-from turnmill.language.text import is_han, language_of
 from turnmill.llm.records import FREE, Reply, Request, Unusable, Usage
-from turnmill.llm.structured import schema_of
 from turnmill.synthesis.context import ModelContext
-from turnmill.synthesis.generate.claims import claims_of, labelled, untagged
-from turnmill.synthesis.generate.plans import DialoguePlan, Planner
+from turnmill.synthesis.generate.briefs import Brief, Briefs
+from turnmill.synthesis.generate.resemblance import MOST, told_from_real
+from turnmill.synthesis.generate.style import conform
 from turnmill.synthesis.generate.trace import as_json
+from turnmill.synthesis.generate.writer import sure_fault, writing_request
+from turnmill.synthesis.labels.scheme import Scheme, scheme_of
 from turnmill.synthesis.screen.reviewer import Judgement, judge, review_request
-from turnmill.synthesis.screen.rules import check
-from turnmill.synthesis.transcript import WrittenDialogue, read_turns
 
-SCHEMA = schema_of(WrittenDialogue)
-TOKENS_PER_EXCHANGE = 100
 # So many tries without one usable dialogue show that more would only cost more.
 HOPELESS = 20
 ROUND = 32
 """Tries made at a time, for each request that may be in flight."""
-COPIED_SHARE = 0.6
-# The length of a run that shows copying, in letters and in Chinese characters.
-SHINGLE_LETTERS, SHINGLE_HAN = 12, 5
 ID_LETTERS = 13
 
 
@@ -41,10 +36,10 @@ ID_LETTERS = 13
 class Attempt:
     """One try at one dialogue, filled in as it is written, checked and reviewed."""
 
-    plan: DialoguePlan
-    exemplars: list[Dialogue]
+    brief: Brief
     request: Request
     dialogue: Dialogue
+    scheme: Scheme
     judgement: Judgement | None = None
     usage: Usage = FREE
 
@@ -58,13 +53,17 @@ class Generation:
     So asking for one more dialogue repeats every request, from the cache, and adds to them.
     """
 
-    def __init__(self, context: ModelContext, real: Sequence[Dialogue], target: int) -> None:
-        self._context, self._target = context, target
+    def __init__(
+        self, context: ModelContext, briefs: Briefs, real: Sequence[Dialogue], target: int
+    ) -> None:
+        self._context, self._briefs, self._real, self._target = context, briefs, real, target
         self._settings = context.params.generate
-        self._planner = Planner(real, context.pack, self._settings.seed)
+        self._scheme = scheme_of(context.pack)
         self._seen = DuplicateIndex(real)
+        self._accepted: list[Dialogue] = []
         self._verdicts: Counter[str] = Counter()
         self._reasons: Counter[str] = Counter()
+        self._details: dict[str, str] = {}
         self._out_of_money = False
 
     def results(self) -> Iterator[tuple[Outcome, dict[str, Any]]]:
@@ -79,10 +78,18 @@ class Generation:
             yield from map(self._conclude, attempts)
 
     def metrics(self) -> dict[str, Any]:
-        accepted, borderline = self._verdicts["accept"], self._verdicts["borderline"]
-        counts = {"asked": self._target, "accepted": accepted, "borderline": borderline}
-        stopped = {"stopped": self.shortfall()} if self.shortfall() else {}
-        return counts | {"attempts": self._verdicts.total()} | stopped
+        real = [each for each in self._real if each.kind not in SYNTHETIC]
+        figures = {
+            "asked": self._target,
+            "accepted": self._verdicts["accept"],
+            "borderline": self._verdicts["borderline"],
+            "attempts": self._verdicts.total(),
+        }
+        occasional = {
+            "stopped": self.shortfall(),
+            "told_from_real": told_from_real(self._accepted, real),
+        }
+        return figures | {name: value for name, value in occasional.items() if value}
 
     def shortfall(self) -> str:
         if self._verdicts["accept"] >= self._target:
@@ -90,6 +97,20 @@ class Generation:
         reasons = ", ".join(f"{count} {reason}" for reason, count in self._reasons.most_common(3))
         got = f"{self._verdicts['accept']:,} of {self._target:,} dialogues accepted"
         return f"{got}, as {self._stop()}" + (f" ({reasons})" if reasons else "")
+
+    def has_failed(self) -> bool:
+        """Not if the budget, which is the user's own limit, ended it, or if people can make up."""
+        usable = self._verdicts["accept"] + self._reasons["borderline"]
+        return usable < self._target and not (self._out_of_money and usable)
+
+    def advice(self) -> str:
+        commonest = next((self._details[each] for each, _ in self._reasons.most_common(1)), "")
+        example = f"For example: {commonest.rstrip('.')}. " if commonest else ""
+        if self._out_of_money:
+            return f"{example}Raise llm.budget."
+        if self._verdicts["accept"]:
+            return f"{example}Raise generate.attempts, or ask for fewer. Replies so far are saved."
+        return f"{example}Try a more capable llm.model."
 
     def _stop(self) -> str:
         tried = self._verdicts.total()
@@ -116,33 +137,18 @@ class Generation:
         return min(sizes)
 
     def _attempt(self, number: int) -> Attempt:
-        context, plan = self._context, self._planner.plan(number)
-        exemplars = self._planner.exemplars(number, self._settings.exemplars)
-        prompt = context.templates.prompt(
-            "generate",
-            number=f"{self._settings.seed}-{number + 1}",
-            plan=plan,
-            exemplars=[
-                [{"speaker": t.speaker, "text": t.text} for t in d.turns] for d in exemplars
-            ],
-        )
-        request = Request(
-            prompt,
-            lambda text: context.anonymize(read_turns(text, context.pack)),
-            schema=SCHEMA,
-            expected_tokens=plan.exchanges * TOKENS_PER_EXCHANGE,
-            temperature=self._settings.temperature,
-        )
+        brief = self._briefs.brief(number)
+        request = writing_request(number, brief, self._scheme, self._context)
         # Letters only: a run of digits in an id would look like personal data.
-        digest = stable_hash(context.params.llm.model, prompt)
+        digest = stable_hash(self._context.params.llm.model, request.prompt)
         name = "gen-" + "".join(ascii_lowercase[digest // 26**i % 26] for i in range(ID_LETTERS))
         origin = Origin(file="generate", row=number + 1, id=name)
         dialogue = Dialogue(name, (), kind="llm", origin=origin, split="train")
-        return Attempt(plan, exemplars, request, dialogue)
+        return Attempt(brief, request, dialogue, self._scheme)
 
     def _announce(self, attempts: list[Attempt]) -> None:
         first = attempts[0]
-        review = review_request(first.dialogue, self._context).estimate()
+        review = review_request(first.dialogue, self._context, self._scheme).estimate()
         review += Usage(0, first.request.expected_tokens)
         self._context.client.announce(
             [each.request for each in attempts],
@@ -156,6 +162,7 @@ class Generation:
             if reply.fault == "over_budget":
                 self._out_of_money = True
                 return attempts[:place]
+            self._briefs.keep(attempt.dialogue.origin.row - 1, attempt.brief)
             attempt.usage = reply.usage
             try:
                 self._check(attempt, reply)
@@ -167,29 +174,36 @@ class Generation:
         if reply.fault:
             return attempt.reject(reply.fault, reply.detail)
         # Again, since the anonymizer's settings may have changed since the reply was cached.
-        turns = self._context.anonymize(msgspec.convert(reply.value, list[Turn]))
-        attempt.dialogue = dialogue = replace(attempt.dialogue, turns=turns)
-        if copied := next((each for each in attempt.exemplars if copies(dialogue, each)), None):
-            return attempt.reject("copied_exemplar", copied.id)
-        language = self._context.pack.language
-        if language_of(" ".join(turn.text for turn in turns), language) != language:
-            return attempt.reject("wrong_language", f"not in {language}")
-        if fault := check(untagged(dialogue), self._context.pack):
-            return attempt.reject(*fault)
+        written = self._context.anonymize_dialogue(msgspec.convert(reply.value, Dialogue))
+        turns = tuple(conform(turn, attempt.brief.style) for turn in written.turns)
+        attempt.dialogue = dialogue = replace(attempt.dialogue, turns=turns, labels=written.labels)
+        if fault := sure_fault(dialogue, attempt.brief, self._context):
+            return attempt.reject(fault.reason, fault.detail)
         if original := self._seen.find(dialogue):
             return attempt.reject("near_duplicate", original)
-        return self._seen.add(dialogue)
+        self._seen.add(dialogue)
+        return self._add_subject(attempt)
+
+    def _add_subject(self, attempt: Attempt) -> None:
+        """A source's own layer is unknown to the writer. Topics are left to `annotate`."""
+        layer, _, name = attempt.brief.plan.subject.partition(":")
+        if layer and layer not in (*self._scheme, TOPIC):
+            attempt.scheme = scheme_of(self._context.pack, names={layer: [name]})
+            labels = (*attempt.dialogue.labels, Label(layer, "llm", name))
+            attempt.dialogue = replace(attempt.dialogue, labels=labels)
 
     def _review(self, attempts: list[Attempt]) -> None:
-        claims = [claims_of(each.dialogue, each.plan) for each in attempts]
-        for each in attempts:
-            each.dialogue = untagged(each.dialogue)
-        pairs = list(zip(attempts, claims, strict=True))
-        requests = [review_request(each.dialogue, self._context, said) for each, said in pairs]
-        for (attempt, said), reply in zip(pairs, self._context.ask(requests), strict=True):
+        requests = [
+            review_request(each.dialogue, self._context, each.scheme, each.brief.plan.demands())
+            for each in attempts
+        ]
+        for attempt, reply in zip(attempts, self._context.ask(requests), strict=True):
             attempt.usage += reply.usage
             attempt.judgement = judge(attempt.dialogue, reply, self._context.params.screen)
-            attempt.dialogue = labelled(attempt.dialogue, said, attempt.judgement.confirmed)
+            dialogue = attempt.judgement.labelled(attempt.dialogue, attempt.scheme)
+            if (review := attempt.judgement.review) and review.side_question:
+                dialogue = replace(dialogue, notes=notes(subtask=attempt.brief.plan.subtask))
+            attempt.dialogue = dialogue
             self._out_of_money |= reply.fault == "over_budget"
 
     def _conclude(self, attempt: Attempt) -> tuple[Outcome, dict[str, Any]]:
@@ -197,12 +211,15 @@ class Generation:
         assert judgement
         self._verdicts[judgement.verdict] += 1
         self._reasons.update(filter(None, [judgement.reason]))
+        self._details.setdefault(judgement.reason, judgement.detail)
+        if judgement.verdict == "accept" and len(self._accepted) < MOST:
+            self._accepted.append(attempt.dialogue)
         row = {
             "id": attempt.dialogue.id,
             "model": params.llm.model,
             "prompt": str(attempt.request.prompt),
-            "plan": as_json(attempt.plan),
-            "exemplars": [each.id for each in attempt.exemplars],
+            "plan": as_json(attempt.brief.plan),
+            "exemplars": list(attempt.brief.shown()),
             "verdict": judgement.verdict,
             "reason": judgement.reason,
             "detail": judgement.detail,
@@ -213,17 +230,3 @@ class Generation:
         }
         rejected = judgement.verdict == "reject"
         return judgement.outcome(attempt.dialogue) if rejected else Outcome(attempt.dialogue), row
-
-
-def copies(dialogue: Dialogue, exemplar: Dialogue) -> bool:
-    """Whether most of what the user says is the exemplar's. Agents may well share a script."""
-
-    def shingles(each: Dialogue) -> set[str]:
-        texts = [
-            "".join(filter(str.isalpha, t.text.lower())) for t in each.turns if t.speaker == "user"
-        ]
-        width = SHINGLE_HAN if any(map(is_han, "".join(texts))) else SHINGLE_LETTERS
-        return {text[i : i + width] for text in texts for i in range(max(1, len(text) - width + 1))}
-
-    own = shingles(dialogue)
-    return len(own & shingles(exemplar)) > COPIED_SHARE * len(own)

@@ -1,24 +1,31 @@
-"""What each generated dialogue should hold, drawn from what the real ones hold."""
+"""What each generated dialogue should hold, drawn from the real dialogues and the pack."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from statistics import fmean
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations
+from math import ceil
 
 from msgspec import Struct
 
 from turnmill.corpus.records import Dialogue, Label, is_labelled, layer, note
 from turnmill.corpus.sampling import Sampler, sampler_of, uniform
+from turnmill.domains.normalize import standard_value
 from turnmill.domains.pack import Pack
+from turnmill.language.lexicon import table
 from turnmill.synthesis.cues import stages_of
-from turnmill.synthesis.screen.rules import check
+from turnmill.synthesis.generate.aims import Aim, Aims
+from turnmill.synthesis.generate.exemplars import exemplar_sampler, theme, whole_dialogues
+from turnmill.synthesis.generate.style import FEWEST_DIALOGUES
 
 SAMPLE = 2000
-# Where too few real dialogues show a thing, these stand in.
-FEWEST_OBSERVED = 5
+PRIOR = 30
+"""The pack counts for as much as this many real observations."""
+# What stands in for observations, where the pack says nothing.
 EXCHANGES = range(5, 10)
 ANOMALY_RATE, OPTIONAL_RATE, REGRESSION_RATE, SUBTASK_RATE = 0.2, 0.2, 0.15, 0.3
 
-EXEMPLAR_TURNS = range(6, 41)
+MOST_ANOMALIES, MOST_OPTIONAL = 3, 2
+SLOTS_IN_AN_EXCHANGE = 2
 LONGEST_VALUE = 30
 VALUES_TRIED = 8
 """How many values are drawn for a slot, to find one that no other slot of the goal has."""
@@ -29,17 +36,28 @@ class PlannedAnomaly(Struct, frozen=True):
     slot: str = ""
 
 
-class DialoguePlan(Struct, frozen=True, kw_only=True):
-    goal: dict[str, str]
+class DialoguePlan(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    goal: dict[str, str] = {}
     """Slots that the user wants filled. An empty value is the writer's to invent."""
-    deviations: tuple[PlannedAnomaly, ...]
-    subtask: str
-    regression: tuple[str, ...]
+    deviations: tuple[PlannedAnomaly, ...] = ()
+    subtask: str = ""
+    regression: tuple[str, ...] = ()
     """The stage to go back from, and the one to go back to."""
     exchanges: int
-    controls: dict[str, str]
-    characters: dict[str, int]
-    """Each speaker's mean length of turn, where real dialogues show it."""
+    controls: dict[str, str] = {}
+    order: tuple[str, ...] = ()
+    """The slots, in the order that one of the controls stands for."""
+    subject: str = ""
+    """A label of the whole dialogue to bring about."""
+    shows: str = ""
+    """A label of some turn to bring about."""
+    theme: str = ""
+    """The id of a real dialogue whose customer has a like need."""
+
+    def demands(self) -> list[str]:
+        """What it asks of the agent that a reviewer might otherwise take for a fault."""
+        manner = (f"{name}={setting}" for name, setting in self.controls.items())
+        return list(filter(None, [*manner, ", ".join(self.order), self.shows, self.subject]))
 
 
 def _state(dialogue: Dialogue) -> list[Label]:
@@ -49,49 +67,58 @@ def _state(dialogue: Dialogue) -> list[Label]:
     return [each for each in layer(labelled[-1], "state") if each.value in said] if labelled else []
 
 
-def _turn_lengths(dialogue: Dialogue) -> dict[str, int]:
-    return {
-        speaker: round(fmean(len(turn.text) for turn in dialogue.turns if turn.speaker == speaker))
-        for speaker in ("system", "user")
-    }
-
-
 def _anomalies(real: Sequence[Dialogue], pack: Pack) -> Sampler[PlannedAnomaly]:
+    task = pack.vocabulary().get("state", ())
     return Sampler(
-        ((each.id, index), PlannedAnomaly(label.name, note(label, "slot")))
+        ((each.id, index), PlannedAnomaly(label.name, slot if slot in task else ""))
         for each in real
         for index, turn in enumerate(each.turns)
         for label in layer(turn, "anomaly")[:1]
+        for slot in [note(label, "slot")]
         if label.name in pack.anomalies
     )
 
 
 def _values(states: Sequence[tuple[str, list[Label]]], slot: str) -> Sampler[str]:
-    return Sampler(
-        ((name, each.value), each.value)
-        for name, state in states
-        for each in state
-        if each.name == slot and 0 < len(each.value) <= LONGEST_VALUE
-    )
+    """Only values that recur, so that a plan never holds what one caller said."""
+    said = [(name, each.value) for name, state in states for each in state if each.name == slot]
+    counts = Counter(value for _, value in set(said))
+    common = (each for each in said if counts[each[1]] >= FEWEST_DIALOGUES)
+    return Sampler((each, each[1]) for each in common if 0 < len(each[1]) <= LONGEST_VALUE)
 
 
-def _shapes(real: Sequence[Dialogue], pack: Pack) -> tuple[Sampler[Dialogue], Sampler[Dialogue]]:
-    """The whole, sound dialogues of a fitting length, and the best that there are to show."""
-    fitting = [each for each in real if len(each.turns) in EXEMPLAR_TURNS]
-    whole = [each for each in fitting if not note(each, "excerpt") and not check(each, pack)]
-    shown = whole if len(whole) >= FEWEST_OBSERVED else fitting or real
-    return (
-        Sampler((each.id, each) for each in whole),
-        Sampler((each.id, each) for each in shown if len(each.turns) < EXEMPLAR_TURNS.stop),
-    )
+def _manners(pack: Pack) -> Iterator[tuple[str, dict[str, tuple[str, ...]]]]:
+    """The dimensions that can hold for a whole dialogue, with any order that a setting means."""
+    kinds = table("synthesis/manner")
+    asked = list(pack.script.ask)[:3] if pack.script else []
+    for name, settings in pack.controls.items():
+        if name == kinds["ordering"]:
+            yield name, dict(zip(settings, permutations(asked) if asked else (), strict=False))
+        elif name not in kinds["occasional"].split():
+            yield name, dict.fromkeys(settings, ())
+
+
+def _is_observed(count: int, *key: object) -> bool:
+    """Whether one draw is from the real observations, of which there are so many, or the pack."""
+    return uniform(*key, "observed") < count / (count + PRIOR)
+
+
+def _pick(names: Sequence[str], *key: object) -> str:
+    return "".join(sampler_of(names).draw(*key))
 
 
 class Planner:
-    """Each part of a plan is one real observation, so plans have the real distribution."""
+    """The parts of a plan are drawn apart, so it fixes nothing that another part could deny."""
 
-    def __init__(self, real: Sequence[Dialogue], pack: Pack, seed: int) -> None:
-        self._pack, self._seed = pack, seed
-        self._whole, self._exemplars = _shapes(real, pack)
+    def __init__(
+        self, real: Sequence[Dialogue], pack: Pack, seed: int, aim: Sequence[str] = ()
+    ) -> None:
+        self._pack, self._seed, self._real = pack, seed, len(real)
+        whole = whole_dialogues(real, pack)
+        self._whole = Sampler((each.id, each) for each in whole)
+        self._exemplars = exemplar_sampler(real, whole)
+        self._themes = Sampler((each.id, each) for each in real)
+        self._aims = Aims(aim, real, pack)
         self._answers = sum(is_labelled(turn, "anomaly") for each in real for turn in each.turns)
         self._anomalies = _anomalies(real, pack)
         states = [(each.id, state) for each in real if (state := _state(each))]
@@ -103,63 +130,117 @@ class Planner:
 
     def plan(self, number: int) -> DialoguePlan:
         key = self._seed, number
-        if len(self._whole.items) >= FEWEST_OBSERVED:
-            [model] = self._whole.draw(key, "shape")
-            exchanges, regression = (len(model.turns) + 1) // 2, self._regression(model)
-            characters = _turn_lengths(model)
-        else:
-            exchanges = EXCHANGES[int(uniform(key, "length") * len(EXCHANGES))]
-            goes_back = len(self._pack.stages) > 2 and uniform(key, "back") < REGRESSION_RATE
-            regression = tuple(self._pack.stages)[1::-1] if goes_back else ()
-            characters = {}
-        subtask = (
-            self._pick(self._pack.subtasks, key) if uniform(key, "side") < SUBTASK_RATE else ""
-        )
-        controls = {name: self._pick(v, key, name) for name, v in self._pack.controls.items() if v}
+        aim = self._aims.draw(key)
+        label = f"{aim.layer}:{aim.name}" if aim else ""
+        exchanges, regression = self._shape(key)
+        deviations = self._deviations(key, exchanges, aim)
+        if aim and aim.is_of_dialogue:
+            # The pack's task and side questions may have nothing to do with this subject.
+            deviations = tuple(dict.fromkeys(PlannedAnomaly(each.anomaly) for each in deviations))
+            return DialoguePlan(
+                deviations=deviations,
+                exchanges=max(exchanges, self._needed({}, len(deviations))),
+                subject=label,
+                theme=self._theme(aim.cases, key),
+            )
+        goal = self._goal(key, {each.slot for each in deviations})
+        has_subtask = not aim and uniform(key, "side") < SUBTASK_RATE
+        subtask = _pick(self._pack.subtasks, key) if has_subtask else ""
+        regression = regression if self._can_go_back(regression, goal) else ()
+        shows = "" if aim and aim.layer == "anomaly" else label
+        extra = len(deviations) + bool(subtask) + len(regression) + bool(shows)
+        controls, order = ({}, ()) if shows else self._manner(key)
         return DialoguePlan(
-            goal=self._goal(key),
-            deviations=self._deviations(key, exchanges),
+            goal=goal,
+            deviations=deviations,
             subtask=subtask,
             regression=regression,
-            exchanges=exchanges,
+            exchanges=max(exchanges, self._needed(goal, extra)),
             controls=controls,
-            characters=characters,
+            order=order,
+            shows=shows,
+            theme="" if goal else self._theme(self._themes, key),
         )
 
-    def _pick(self, names: Sequence[str], *key: object) -> str:
-        return "".join(sampler_of(names).draw(*key))
+    def _theme(self, cases: Sampler[Dialogue], key: object) -> str:
+        drawn = cases.draw(key, "theme", count=VALUES_TRIED)
+        return next((each.id for each in drawn if theme(each)), "")
 
-    def _regression(self, dialogue: Dialogue) -> tuple[str, ...]:
-        names = list(self._pack.stages)
-        system = (turn for turn in dialogue.turns if turn.speaker == "system")
+    def _needed(self, goal: dict[str, str], extra: int) -> int:
+        """Exchanges: one to open or close, those of each stage, and one for each further event."""
+        slots = self._pack.slots
+        wanted = Counter(each.stage for n, each in slots.items() if n in goal or each.required)
+        stages = {*self._pack.stages, *wanted} or {""}
+        return 1 + extra + sum(max(1, ceil(wanted[s] / SLOTS_IN_AN_EXCHANGE)) for s in stages)
+
+    def _shape(self, key: object) -> tuple[int, tuple[str, ...]]:
+        names = tuple(self._pack.stages)
+        if not _is_observed(len(self._whole.items), key, "shape"):
+            goes_back = len(names) > 2 and uniform(key, "back") < REGRESSION_RATE
+            length = EXCHANGES[int(uniform(key, "length") * len(EXCHANGES))]
+            return length, names[1::-1] if goes_back else ()
+        [model] = self._whole.draw(key, "shape")
+        system = (turn for turn in model.turns if turn.speaker == "system")
         path = [places[-1] for turn in system if (places := stages_of(turn, self._pack))]
-        return next(((names[a], names[b]) for a, b in pairwise(path) if b < a), ())
+        back = next(((names[a], names[b]) for a, b in pairwise(path) if b < a), ())
+        return (len(model.turns) + 1) // 2, back
 
-    def _goal(self, key: object) -> dict[str, str]:
-        observed = len(self._states.items) >= FEWEST_OBSERVED
-        mentioned = self._states.draw(key, "slots")[0] if observed else set()
+    def _can_go_back(self, regression: tuple[str, ...], goal: dict[str, str]) -> bool:
+        """Only to a stage in which the user settled something."""
+        settled = {self._pack.slots[name].stage for name in goal}
+        return bool(regression) and (not goal or regression[1] in settled)
+
+    def _goal(self, key: object, open_ended: set[str]) -> dict[str, str]:
+        """Optional values, and those that an anomaly is about, are the writer's to make fit."""
+        slots = {name: each for name, each in self._pack.slots.items() if not each.personal}
+        if _is_observed(len(self._states.items), key, "slots"):
+            [wanted] = self._states.draw(key, "slots")
+        else:
+            wanted = {name for name in slots if uniform(key, name) < OPTIONAL_RATE}
+        optional = (name for name, slot in slots.items() if name in wanted and not slot.required)
+        chosen = open_ended.union(sampler_of(optional).draw(key, count=MOST_OPTIONAL))
         goal: dict[str, str] = {}
-        for name, slot in self._pack.slots.items():
-            wanted = name in mentioned if observed else uniform(key, name) < OPTIONAL_RATE
-            if slot.personal or not (slot.required or wanted):
-                continue
-            values = self._values[name]
-            if len(values.items) < FEWEST_OBSERVED:
-                values = sampler_of(slot.values)
-            drawn = values.draw(key, name, "value", count=VALUES_TRIED)
-            goal[name] = next((each for each in drawn if each not in goal.values()), "")
+        for name, slot in slots.items():
+            if slot.required and name not in open_ended:
+                goal[name] = self._value(key, name, goal)
+            elif name in chosen:
+                goal[name] = ""
         return goal
 
-    def _deviations(self, key: object, exchanges: int) -> tuple[PlannedAnomaly, ...]:
-        """At least one, and no more than leave an exchange to recover from each."""
+    def _value(self, key: object, slot: str, goal: dict[str, str]) -> str:
+        def meaning(name: str, value: str) -> str:
+            return standard_value(name, value, self._pack.normalization, None) or value
+
+        values = self._values[slot]
+        if not _is_observed(len(values.items), key, slot):
+            values = sampler_of(self._pack.slots[slot].values)
+        taken = {meaning(*each) for each in goal.items()}
+        drawn = values.draw(key, slot, "value", count=VALUES_TRIED)
+        return next((each for each in drawn if meaning(slot, each) not in taken), "")
+
+    def _deviations(
+        self, key: object, exchanges: int, aim: Aim | None
+    ) -> tuple[PlannedAnomaly, ...]:
+        """At least one, and no two that are alike or about one slot."""
         if not (known := tuple(self._pack.anomalies)):
             return ()
-        observed = len(self._anomalies.items) >= FEWEST_OBSERVED
-        rate = len(self._anomalies.items) / self._answers if observed else ANOMALY_RATE
+        observed = len(self._anomalies.items)
+        rate = (observed + ANOMALY_RATE * PRIOR) / (self._answers + PRIOR)
         places = [place for place in range(exchanges) if uniform(key, "deviates", place) < rate]
-        sampler = (
-            self._anomalies if observed else Sampler((each, PlannedAnomaly(each)) for each in known)
-        )
-        return tuple(
-            sampler.draw(key, "anomaly", each)[0] for each in places[: exchanges // 2] or [-1]
-        )
+        drawn = [
+            self._anomalies.draw(key, "anomaly", place)[0]
+            if _is_observed(observed, key, "anomaly", place)
+            else PlannedAnomaly(_pick(known, key, "anomaly", place))
+            for place in places[:MOST_ANOMALIES] or [-1]
+        ]
+        if aim and aim.layer == "anomaly":
+            drawn[0] = PlannedAnomaly(aim.name)
+        return tuple({each.slot or each: each for each in reversed(drawn)}.values())[::-1]
+
+    def _manner(self, key: object) -> tuple[dict[str, str], tuple[str, ...]]:
+        """Where the real agents set the manner, the plan says nothing of it."""
+        if _is_observed(self._real, key, "manner"):
+            return {}, ()
+        manners = {name: settings for name, settings in _manners(self._pack) if settings}
+        controls = {name: _pick(list(settings), key, name) for name, settings in manners.items()}
+        return controls, max((manners[name][each] for name, each in controls.items()), default=())

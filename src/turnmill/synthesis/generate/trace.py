@@ -44,12 +44,12 @@ def write_trace(folder: Path, shard: str, rows: Sequence[dict[str, Any]]) -> Non
     (folder / "trace" / f"{shard}.parquet").write_bytes(to_parquet(table))
 
 
-def borderline(workspace: Workspace, shard: str) -> dict[str, Judgement]:
-    """The reviewer's judgements of the dialogues in one shard that wait for a person."""
+def judgements(workspace: Workspace, shard: str) -> dict[str, Judgement]:
+    """The reviewer's judgements of the dialogues that one shard kept."""
     path = workspace.folder("generate") / "trace" / f"{shard}.parquet"
     columns = ["id", "verdict", "reason", "detail"]
     rows = read_parquet(path, columns).to_pylist() if path.is_file() else []
-    return {row.pop("id"): Judgement(**row) for row in rows if row["verdict"] == "borderline"}
+    return {row.pop("id"): Judgement(**row) for row in rows if row["verdict"] != "reject"}
 
 
 def find_trace(workspace: Workspace, dialogue_id: str) -> dict[str, Any] | None:

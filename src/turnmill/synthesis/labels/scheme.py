@@ -89,16 +89,17 @@ def _offered(pack: Pack) -> dict[str, list[str]]:
 def _meanings(pack: Pack) -> dict[str, dict[str, str]]:
     titles = {name: slot.title for name, slot in pack.slots.items()}
     fields = {slot.option_field: slot.title for slot in pack.slots.values() if slot.option_field}
-    speakers = {
-        name: f"{speaker} only"
-        for speaker, names in pack.intents.items()
-        for name in names
-        if sum(name in others for others in pack.intents.values()) < len(pack.intents)
+    intents = {
+        name: "; ".join(filter(None, [f"{speaker} only" * is_own, intent.description]))
+        for speaker, own in pack.intents.items()
+        for name, intent in own.items()
+        for is_own in [not all(name in others for others in pack.intents.values())]
     }
     return {
         "stage": {name: each.description for name, each in pack.stages.items()},
         "anomaly": {name: each.description for name, each in pack.anomalies.items()},
-        "intent": speakers,
+        "act": {name: each.description for name, each in pack.acts.items()},
+        "intent": intents,
         "option": fields,
         **dict.fromkeys(("slot", "state", "personal"), titles),
     }

@@ -50,13 +50,14 @@ def _follows(price: float, known: Sequence[float], is_total: bool, several: bool
     )
 
 
-def _is_binding(turn: Turn, pack: Pack, offered: bool, is_last: bool) -> bool:
+def _is_binding(turn: Turn, pack: Pack, offered: bool, is_last: bool, answers: bool) -> bool:
     """Whether the turn picks or confirms a price, as opposed to offering one or naming a limit."""
     text = turn.text
     if turn.speaker == "user":
         return offered and says("picks", text) and not says("limit", text)
     in_last_stage = len(pack.stages) > 1 and len(pack.stages) - 1 in stages_of(turn, pack)
-    settles = (is_last and not is_question(text)) or in_last_stage or says("confirms", text)
+    is_late = (is_last and not is_question(text)) or in_last_stage
+    settles = says("confirms", text) or (is_late and not answers)
     return says("done", text) or (offered and settles and not says("offer", text))
 
 
@@ -74,7 +75,8 @@ def unoffered_price(turns: Sequence[Turn], pack: Pack) -> tuple[int, float] | No
     for index, turn in enumerate(turns):
         if not amount_pattern().search(turn.text):
             continue
-        binding = _is_binding(turn, pack, offered, is_last=index == last)
+        answers = index > 0 and is_question(turns[index - 1].text)
+        binding = _is_binding(turn, pack, offered, index == last, answers)
         offered |= turn.speaker == "system"
         for price, clause in _prices(turn.text):
             # A fee or a discount is a new price, not a repeat of one.

@@ -10,26 +10,28 @@ from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Turn, is_labelled, layer, note
 from turnmill.domains.pack import Pack
-from turnmill.language.text import sentences
+from turnmill.language.text import sentences, tokens
 from turnmill.synthesis.cues import cue, done_turns, is_question, says, stages_of
 from turnmill.synthesis.screen.prices import unoffered_price
 
 FEWEST_TURNS = 4
-MOST_REPEATS = 2
+MOST_REPEATS, LOOP_TOKENS = 2, 8
 TAIL_CHARACTERS = 40
 
 
 class Fault(NamedTuple):
     reason: str
     detail: str
+    is_sure: bool = False
+    """A rule that goes by wording can be wrong, and only raises a doubt."""
 
 
 def check(dialogue: Dialogue, pack: Pack) -> Fault | None:
-    """The first fault that the rules find."""
-    return next(_faults(dialogue, pack), None)
+    """The first sure fault, or else the first doubt."""
+    return max(faults(dialogue, pack), key=lambda each: each.is_sure, default=None)
 
 
-def _faults(dialogue: Dialogue, pack: Pack) -> Iterator[Fault]:
+def faults(dialogue: Dialogue, pack: Pack) -> Iterator[Fault]:
     turns = dialogue.turns
     yield from _speakers(turns)
     # A dialogue that only collects one value has no stages to pass and no task to finish.
@@ -37,13 +39,13 @@ def _faults(dialogue: Dialogue, pack: Pack) -> Iterator[Fault]:
         return
     is_whole = not note(dialogue, "excerpt")
     if is_whole and len(turns) < FEWEST_TURNS:
-        yield Fault("too_short", f"{len(turns)} turns")
+        yield Fault("too_short", f"{len(turns)} turns", is_sure=True)
     yield from _late_greeting(turns)
     yield from _stage_order(turns, pack)
     yield from _done_too_early(turns, pack)
     if found := unoffered_price(turns, pack):
         yield Fault("unoffered_price", f"turn {found[0] + 1}: nobody offered {found[1]:g}")
-    if is_whole and (detail := _cut_off(turns, pack)):
+    if is_whole and turns and (detail := _cut_off(turns, pack)):
         yield Fault("cut_off", detail)
     if dialogue.kind == "llm":
         yield from _slips(turns)
@@ -52,7 +54,8 @@ def _faults(dialogue: Dialogue, pack: Pack) -> Iterator[Fault]:
 def _speakers(turns: Sequence[Turn]) -> Iterator[Fault]:
     for number, (first, second) in enumerate(pairwise(turns), 1):
         if first.speaker == second.speaker:
-            yield Fault("swapped_speaker", f"turns {number} and {number + 1} have one speaker")
+            detail = f"turns {number} and {number + 1} have one speaker"
+            yield Fault("swapped_speaker", detail, is_sure=True)
     for number, turn in enumerate(turns, 1):
         if turn.speaker == "user":
             if says("agent", turn.text) and not says("customer", turn.text):
@@ -118,6 +121,8 @@ def _done_too_early(turns: Sequence[Turn], pack: Pack) -> Iterator[Fault]:
 def _cut_off(turns: Sequence[Turn], pack: Pack) -> str:
     """How the dialogue's end shows that it was cut off, if it does."""
     last, system = turns[-1], [turn for turn in turns if turn.speaker == "system"]
+    if not system:
+        return "the agent never speaks"
     text = system[-1].text
     ending = (sentences(text) or [""])[-1]
     if says("dangling", last.text):
@@ -173,13 +178,15 @@ def _stops_short(system: Sequence[Turn], turns: Sequence[Turn]) -> bool:
 
 def _slips(turns: Sequence[Turn]) -> Iterator[Fault]:
     """What only models do: loop, or leave a blank unfilled."""
-    repeats = Counter((first.text, second.text) for first, second in pairwise(turns))
+    # People do say "Hello?" and "Yes?" three times over.
+    exchanges = (first.text + second.text for first, second in pairwise(turns))
+    repeats = Counter(each for each in exchanges if len(tokens(each)) >= LOOP_TOKENS)
     if max(repeats.values(), default=0) > MOST_REPEATS:
-        yield Fault("repetition", "the same exchange comes again and again")
+        yield Fault("repetition", "the same exchange comes again and again", is_sure=True)
     for number, turn in enumerate(turns, 1):
         surrogates = "".join(each.value for each in layer(turn, "surrogate"))
         if any(blank[0] not in surrogates for blank in cue("blank").finditer(turn.text)):
-            yield Fault("unfilled_blank", f"turn {number}")
+            yield Fault("unfilled_blank", f"turn {number}", is_sure=True)
 
 
 def addresses_reviewer(dialogue: Dialogue) -> bool:

@@ -17,11 +17,15 @@ from turnmill.synthesis.screen.rules import check
 from turnmill.synthesis.settings import ScreenSettings
 
 
-def by_rule(dialogue: Dialogue, settings: ScreenSettings, pack: Pack) -> Outcome:
+def by_rule(dialogue: Dialogue, settings: ScreenSettings, pack: Pack, reviewed: bool) -> Outcome:
+    """A doubt is the reviewer's to settle if the dialogue is `reviewed`, and else a person's."""
     if note(dialogue, "unclear_roles"):
         return Outcome(dialogue, "pending", "unclear_roles", "it is not clear who the agent is")
     if dialogue.kind in settings.check and (fault := check(dialogue, pack)):
-        return Outcome(dialogue, "rejected", *fault)
+        if fault.is_sure:
+            return Outcome(dialogue, "rejected", fault.reason, fault.detail)
+        if not reviewed:
+            return Outcome(dialogue, "pending", fault.reason, fault.detail)
     return Outcome(dialogue)
 
 
@@ -34,7 +38,7 @@ def is_untouched(shard: Shard, settings: ScreenSettings) -> bool:
 
 
 def review_shard(shard: Shard, decisions: Decisions, context: ModelContext) -> dict[str, Judgement]:
-    """Ask the reviewer about what the rules pass and no person has decided."""
+    """Ask the reviewer about what no rule rejects and no person has decided."""
     settings = context.params.screen
     if {*shard.table(["kind"])["kind"].unique().to_pylist()}.isdisjoint(settings.review):
         return {}
@@ -42,7 +46,7 @@ def review_shard(shard: Shard, decisions: Decisions, context: ModelContext) -> d
         each
         for each in shard.dialogues()
         if each.kind in settings.review
-        and by_rule(each, settings, context.pack).verdict == "kept"
+        and by_rule(each, settings, context.pack, reviewed=True).verdict == "kept"
         and not is_decided(each, decisions)
     ]
     requests = [review_request(each, context) for each in waiting]
@@ -61,7 +65,7 @@ def screen(
     key: bytes,
 ) -> Iterator[Outcome]:
     for dialogue in dialogues:
-        outcome = by_rule(dialogue, settings, pack)
+        outcome = by_rule(dialogue, settings, pack, dialogue.id in judgements)
         if outcome.verdict == "kept" and dialogue.id in judgements:
             outcome = judgements[dialogue.id].outcome(dialogue)
         if decisions.history(dialogue.id):
