@@ -13,6 +13,7 @@ from turnmill.runner.job import Job
 from turnmill.synthesis.context import open_context
 from turnmill.synthesis.generate.briefs import FOLDER, Briefs, Plans, read_plans, write_plans
 from turnmill.synthesis.generate.generation import Generation
+from turnmill.synthesis.generate.inherited import inherited_outcomes, keep_inherited
 from turnmill.synthesis.generate.plans import SAMPLE
 from turnmill.synthesis.generate.trace import write_trace
 from turnmill.synthesis.sample import train_dialogues, train_sample
@@ -24,6 +25,7 @@ SHARD_DIALOGUES = 2000
 
 def run(job: Job) -> None:
     plans = read_plans(job.workspace.root)
+    keep_inherited(job.workspace, job.output(FOLDER))
     if not job.params.llm.base_url:
         job.skipped = NO_ENDPOINT
     elif target := _target(job):
@@ -38,15 +40,17 @@ def _generate(job: Job, target: int, earlier: Plans) -> Plans:
     real, find = _real(job, language), partial(train_dialogues, job.inputs())
     with open_context(job.workspace, job.stage, language) as context:
         briefs = Briefs(earlier, real, find, context.pack, job.params.generate)
-        generation = Generation(context, briefs, real, target)
+        inherited = inherited_outcomes(job.output(FOLDER), find, context, target)
+        generation = Generation(context, briefs, real, target, inherited)
         for number, batch in enumerate(batched(generation.results(), SHARD_DIALOGUES)):
             outcomes, rows = zip(*batch, strict=True)
             job.write(f"generated-{number:05}", outcomes)
             write_trace(job.folder, f"generated-{number:05}", rows)
         if generation.has_failed():
-            raise TurnmillError(
-                f"generate has only {generation.shortfall()}. {generation.advice()}"
-            )
+            shortfall = f"generate has only {generation.shortfall()}"
+            if context.client.is_failing or generation.was_never_answered():
+                context.client.fail(shortfall)
+            raise TurnmillError(f"{shortfall}. {generation.advice()}")
         job.metrics |= generation.metrics()
         context.client.report(job.metrics)
     if generation.shortfall():

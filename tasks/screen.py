@@ -96,6 +96,8 @@ def _judged_shards(job: Job, everyone: Decisions) -> Iterator[Work]:
                         decisions,
                     )
         if context:
+            if context.client.is_failing:
+                context.client.fail("screen cannot have its dialogues reviewed")
             context.client.report(job.metrics)
         else:
             job.skipped = f"model reviewer: {NO_ENDPOINT}"

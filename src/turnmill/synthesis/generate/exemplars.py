@@ -1,7 +1,8 @@
 """The real dialogues that a writer is shown, and how much of each."""
 
 from collections.abc import Sequence
-from itertools import accumulate, takewhile
+from itertools import accumulate, groupby, takewhile
+from typing import NamedTuple
 
 from turnmill.annotator.dialogue.passages import request_of
 from turnmill.corpus.records import Dialogue, note
@@ -12,10 +13,16 @@ from turnmill.synthesis.screen.rules import check
 
 FITTING_TURNS = range(6, 41)
 FEWEST = 5
-EXEMPLAR_BYTES = 700
-"""About 170 tokens, in Chinese and in English."""
-TURN_CHARACTERS, THEME_CHARACTERS = 160, 100
+EXEMPLAR_BYTES = 520
+"""About 140 tokens, in Chinese and in English."""
+TURN_CHARACTERS, THEME_CHARACTERS = 200, 100
 LEFT_OUT = "{…}"
+
+
+class Excerpt(NamedTuple):
+    first: str
+    """Who has the first of the texts. The speakers then alternate."""
+    texts: list[str]
 
 
 def whole_dialogues(real: Sequence[Dialogue], pack: Pack) -> list[Dialogue]:
@@ -36,12 +43,14 @@ def _shown(text: str, most: int) -> str:
     return text if len(text) <= most else text[:most] + LEFT_OUT
 
 
-def excerpt(dialogue: Dialogue, from_end: bool) -> list[str]:
+def excerpt(dialogue: Dialogue, from_end: bool) -> Excerpt:
     """As many turns as fit, from the start or up to the end."""
-    lines = [f"{turn.speaker}: {_shown(turn.text, TURN_CHARACTERS)}" for turn in dialogue.turns]
+    runs = [(who, [*run]) for who, run in groupby(dialogue.turns, lambda turn: turn.speaker)]
+    lines = [_shown(" ".join(turn.text for turn in run), TURN_CHARACTERS) for _, run in runs]
     sizes = accumulate(len(line.encode()) for line in (lines[::-1] if from_end else lines))
     count = max(2, sum(1 for _ in takewhile(lambda size: size <= EXEMPLAR_BYTES, sizes)))
-    return lines[-count:] if from_end else lines[:count]
+    start = max(0, len(lines) - count) if from_end else 0
+    return Excerpt(runs[start][0], lines[start : start + count])
 
 
 def theme(dialogue: Dialogue) -> str:

@@ -20,7 +20,7 @@ from turnmill.synthesis.context import ModelContext
 from turnmill.synthesis.generate.briefs import Brief, Briefs
 from turnmill.synthesis.generate.resemblance import MOST, told_from_real
 from turnmill.synthesis.generate.style import conform
-from turnmill.synthesis.generate.trace import as_json
+from turnmill.synthesis.generate.trace import Result, as_json
 from turnmill.synthesis.generate.writer import sure_fault, writing_request
 from turnmill.synthesis.labels.scheme import Scheme, scheme_of
 from turnmill.synthesis.screen.reviewer import Judgement, judge, review_request
@@ -30,6 +30,13 @@ HOPELESS = 20
 ROUND = 32
 """Tries made at a time, for each request that may be in flight."""
 ID_LETTERS = 13
+UNANSWERED = (
+    "unreadable_reply",
+    "truncated_reply",
+    "empty_reply",
+    "endpoint_error",
+    "not_reviewed",
+)
 
 
 @dataclass
@@ -54,9 +61,15 @@ class Generation:
     """
 
     def __init__(
-        self, context: ModelContext, briefs: Briefs, real: Sequence[Dialogue], target: int
+        self,
+        context: ModelContext,
+        briefs: Briefs,
+        real: Sequence[Dialogue],
+        target: int,
+        inherited: Sequence[Result] = (),
     ) -> None:
         self._context, self._briefs, self._real, self._target = context, briefs, real, target
+        self._inherited = inherited
         self._settings = context.params.generate
         self._scheme = scheme_of(context.pack)
         self._seen = DuplicateIndex(real)
@@ -66,10 +79,14 @@ class Generation:
         self._details: dict[str, str] = {}
         self._out_of_money = False
 
-    def results(self) -> Iterator[tuple[Outcome, dict[str, Any]]]:
+    def results(self) -> Iterator[Result]:
         """Each attempt's outcome and trace row. A borderline one is kept, for `screen` to hold."""
+        for outcome, row in self._inherited:
+            self._seen.add(outcome.dialogue)
+            self._count(outcome.dialogue, Judgement(row["verdict"], row["reason"], row["detail"]))
+            yield outcome, row
         while self._verdicts["accept"] < self._target and not self._stop():
-            start = self._verdicts.total()
+            start = self._tried
             attempts = [self._attempt(start + each) for each in range(self._round_size())]
             if not start:
                 self._announce(attempts)
@@ -112,8 +129,16 @@ class Generation:
             return f"{example}Raise generate.attempts, or ask for fewer. Replies so far are saved."
         return f"{example}Try a more capable llm.model."
 
+    def was_never_answered(self) -> bool:
+        """Whether no reply held a dialogue, or no dialogue got a review."""
+        return sum(self._reasons[each] for each in UNANSWERED) == self._tried > 0
+
+    @property
+    def _tried(self) -> int:
+        return self._verdicts.total() - len(self._inherited)
+
     def _stop(self) -> str:
-        tried = self._verdicts.total()
+        tried = self._tried
         if self._out_of_money:
             return "llm.budget is spent"
         if tried >= self._target * self._settings.attempts:
@@ -123,7 +148,7 @@ class Generation:
         return ""
 
     def _round_size(self) -> int:
-        client, tried = self._context.client, self._verdicts.total()
+        client, tried = self._context.client, self._tried
         accepted = self._verdicts["accept"]
         sizes = [
             self._target - accepted,
@@ -206,14 +231,17 @@ class Generation:
             attempt.dialogue = dialogue
             self._out_of_money |= reply.fault == "over_budget"
 
-    def _conclude(self, attempt: Attempt) -> tuple[Outcome, dict[str, Any]]:
-        params, judgement = self._context.params, attempt.judgement
-        assert judgement
+    def _count(self, dialogue: Dialogue, judgement: Judgement) -> None:
         self._verdicts[judgement.verdict] += 1
         self._reasons.update(filter(None, [judgement.reason]))
         self._details.setdefault(judgement.reason, judgement.detail)
         if judgement.verdict == "accept" and len(self._accepted) < MOST:
-            self._accepted.append(attempt.dialogue)
+            self._accepted.append(dialogue)
+
+    def _conclude(self, attempt: Attempt) -> Result:
+        params, judgement = self._context.params, attempt.judgement
+        assert judgement
+        self._count(attempt.dialogue, judgement)
         row = {
             "id": attempt.dialogue.id,
             "model": params.llm.model,

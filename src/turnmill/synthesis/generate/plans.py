@@ -24,6 +24,8 @@ PRIOR = 30
 EXCHANGES = range(5, 10)
 ANOMALY_RATE, OPTIONAL_RATE, REGRESSION_RATE, SUBTASK_RATE = 0.2, 0.2, 0.15, 0.3
 
+MOST_EXCHANGES = 11
+"""Unless the plan needs more. A longer dialogue is dear to review, and teaches no more."""
 MOST_ANOMALIES, MOST_OPTIONAL = 3, 2
 SLOTS_IN_AN_EXCHANGE = 2
 LONGEST_VALUE = 30
@@ -183,7 +185,7 @@ class Planner:
         system = (turn for turn in model.turns if turn.speaker == "system")
         path = [places[-1] for turn in system if (places := stages_of(turn, self._pack))]
         back = next(((names[a], names[b]) for a, b in pairwise(path) if b < a), ())
-        return (len(model.turns) + 1) // 2, back
+        return min((len(model.turns) + 1) // 2, MOST_EXCHANGES), back
 
     def _can_go_back(self, regression: tuple[str, ...], goal: dict[str, str]) -> bool:
         """Only to a stage in which the user settled something."""

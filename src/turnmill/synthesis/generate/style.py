@@ -15,22 +15,22 @@ from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Dialogue, Label, Speaker, Turn, layer
 from turnmill.language.text import HAN, PAUSES, STOPS, clauses, tokens
 from turnmill.language.zh.script import to_simplified, to_traditional
-from turnmill.synthesis.cues import says
+from turnmill.synthesis.cues import cue
 
 FEWEST_DIALOGUES = 3
 """A habit, a phrase or a value is the corpus's only if this many dialogues show it."""
 FEWEST_TURNS = 20
 NEVER = 0.04
-STOCK_SHARE, STOCK_PHRASES, STOCK_TOKENS = 0.05, 8, range(4, 25)
+STOCK_SHARE, STOCK_PHRASES, STOCK_TOKENS = 0.05, 6, range(4, 25)
 STATES = layers_with(describes="state")
 
 # Not the marks in 4.5, 1,200, 9:30 or a.b@c.org.
 INNER = r"(?:[，。；：！？、]|[,.;:!?](?![A-Za-z\d]))+ *(?=\S)"
 HABITS = {
-    "a full stop at the end": re.compile(r"[。.]+$"),
-    "a question mark at the end": re.compile(r"[？?]+$"),
+    "a final full stop": re.compile(r"[。.]+$"),
+    "a final question mark": re.compile(r"[？?]+$"),
     "exclamation marks": re.compile(r"[！!]+"),
-    "punctuation inside a turn": re.compile(INNER),
+    "inner punctuation": re.compile(INNER),
     "capital letters": re.compile(r"[A-Z]"),
     "full-width marks": re.compile(r"[，；：！？]"),
 }
@@ -96,7 +96,8 @@ def _voice(texts: Sequence[str]) -> Voice:
 def _stock(real: Sequence[Dialogue]) -> tuple[str, ...]:
     def phrases(turn: Turn) -> list[str]:
         unfit = [each.value for each in layer(turn, "surrogate")]
-        parts = (each.rstrip(STOPS + PAUSES) for each in clauses(turn.text))
+        text = cue("blank").sub(",", turn.text)
+        parts = (each.rstrip(STOPS + PAUSES) for each in clauses(text))
         return [p for p in parts if not any(each in p for each in unfit)]
 
     counts = Counter(
@@ -108,7 +109,7 @@ def _stock(real: Sequence[Dialogue]) -> tuple[str, ...]:
     )
     least = max(FEWEST_DIALOGUES, STOCK_SHARE * len(real))
     common = (phrase for phrase, count in counts.most_common() if count >= least)
-    fit = [p for p in common if len(tokens(p)) in STOCK_TOKENS and not says("blank", p)]
+    fit = [p for p in common if len(tokens(p)) in STOCK_TOKENS]
     return tuple(fit[:STOCK_PHRASES])
 
 

@@ -8,6 +8,7 @@ import msgspec
 import pyarrow as pa
 
 from turnmill.corpus.arrow import read_parquet, to_parquet
+from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import FORMAT_VERSION
 from turnmill.synthesis.screen.reviewer import Judgement
 from turnmill.workspace import Workspace
@@ -32,6 +33,9 @@ SCHEMA = pa.schema(
     },
     metadata={"turnmill_format": str(FORMAT_VERSION)},
 )
+
+Result = tuple[Outcome, dict[str, Any]]
+"""What became of one attempt, and its row here."""
 
 
 def as_json(value: object) -> str:

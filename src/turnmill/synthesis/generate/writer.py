@@ -35,6 +35,7 @@ def writing_request(number: int, brief: Brief, scheme: Scheme, context: ModelCon
         schema=SCHEMAS[not all(each.speaker for each in scheme.values())],
         expected_tokens=brief.plan.exchanges * TOKENS_PER_EXCHANGE,
         temperature=settings.temperature,
+        about=brief.shown(),
     )
 
 

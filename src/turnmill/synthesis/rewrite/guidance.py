@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled, layer, note
 from turnmill.domains.pack import Pack
+from turnmill.language.text import clauses, tokens
 from turnmill.llm.records import Reply
 from turnmill.synthesis.cues import is_question, says
 from turnmill.synthesis.rewrite.rewording import NUMBER_OR_CODE, reword
@@ -36,16 +37,26 @@ def unguided_turns(dialogue: Dialogue) -> list[int]:
     ]
 
 
+def _adds_guidance(old: str, new: str) -> bool:
+    """No list holds every way to say what comes next, so any further clause will do."""
+    says_more = len(clauses(new)) > len(clauses(old)) and len(tokens(new)) > len(tokens(old)) + 3
+    return guides(new) or says_more
+
+
 def with_guidance(dialogue: Dialogue, reply: Reply, pack: Pack) -> Outcome:
+    """Each turn that was to be rewritten is in the ledger: as an edit, or with why it was not."""
     if reply.fault:
         return Outcome(dialogue, "kept", "not_standardized", f"{reply.fault}: {reply.detail}")
-    turns, edits = list(dialogue.turns), []
-    for index, text in reply.value:
-        old = turns[index]
-        if guides(text) and (new := reword(old, text, pack)):
+    turns, edits, texts, left = list(dialogue.turns), [], dict(reply.value), []
+    for index in unguided_turns(dialogue):
+        old, text = turns[index], texts.get(index, "")
+        if not (new := reword(old, text, pack)):
+            left.append(f"turn {index + 1}: no rewrite kept the facts and added no personal data")
+        elif not _adds_guidance(old.text, text):
+            left.append(f"turn {index + 1}: the rewrite gives no guidance")
+        else:
             original = Label("original", "given", value=old.text)
             turns[index] = replace(new, labels=(*new.labels, original))
             edits.append(Edit("standardized", index, old.text, text))
-    if not edits:
-        return Outcome(dialogue, "kept", "not_standardized", "no rewrite kept the facts and guided")
-    return Outcome(replace(dialogue, turns=tuple(turns)), edits=tuple(edits))
+    new_dialogue, reason = replace(dialogue, turns=tuple(turns)), "not_standardized" * bool(left)
+    return Outcome(new_dialogue, "kept", reason, "; ".join(left), tuple(edits))

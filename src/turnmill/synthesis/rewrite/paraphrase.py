@@ -36,6 +36,8 @@ def paraphrase(
         context.client.announce(requests)
         for index, reply in zip(chosen, context.ask(requests), strict=True):
             outcomes[index] = _apply(dialogues[index], reply, context.pack)
+        if context.client.is_failing:
+            context.client.fail("simulate cannot paraphrase")
         if metrics is not None:
             context.client.report(metrics)
     return outcomes
@@ -70,7 +72,7 @@ def _apply(dialogue: Dialogue, reply: Reply, pack: Pack) -> Outcome:
         for index, turn in reworded.items():
             if _meaning(with_turns(kept | {index: turn}), pack) == meaning:
                 kept[index] = turn
-    if not kept:
-        return Outcome(dialogue, "kept", "not_paraphrased", "no rewording kept the values")
+    left = ", ".join(str(index + 1) for index in _user_turns(dialogue) if index not in kept)
+    why = ("not_paraphrased", f"no rewording kept the values of turn {left}") if left else ("", "")
     edits = (Edit("paraphrased", i, old[i].text, turn.text) for i, turn in kept.items())
-    return Outcome(with_turns(kept), edits=tuple(edits))
+    return Outcome(with_turns(kept), "kept", *why, tuple(edits))

@@ -54,7 +54,7 @@ def rewording_request(
     wanted = [{"turn": i + 1, "keep": _verbatim(old[i], context.pack)} for i in indexes]
     prompt = context.templates.prompt(name, turns=numbered(dialogue), wanted=wanted)
     length = sum(len(old[index].text) + TOKENS_OF_GROWTH for index in indexes)
-    return Request(prompt, read, schema=SCHEMA, expected_tokens=length)
+    return Request(prompt, read, schema=SCHEMA, expected_tokens=length, about=(dialogue.id,))
 
 
 def _lines(text: str) -> str:

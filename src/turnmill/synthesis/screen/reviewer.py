@@ -120,6 +120,7 @@ def review_request(
         expected_tokens=REVIEW_TOKENS,
         model=context.params.screen.reviewer,
         temperature=0,
+        about=(dialogue.id,),
     )
 
 
