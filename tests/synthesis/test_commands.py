@@ -3,7 +3,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from tests.llm.server import Server, review, rows
+from tests.llm.server import Server, review, reviewed
 from tests.workspaces import make_workspace
 from turnmill.cli.app import app
 from turnmill.cli.reviewer import score_reviewer
@@ -33,7 +33,7 @@ def test_roleplay_material_comes_from_the_pack(tmp_path, domain):
 
 
 def strict(body):
-    turns = tuple(Turn(each["speaker"], each["text"]) for each in rows(body, "dialogue"))
+    turns = tuple(Turn(speaker, text) for speaker, text, _ in reviewed(body))
     return review(body, coherence=1 if check(Dialogue("d", turns), AIRLINE) else 5)
 
 
@@ -57,8 +57,8 @@ def test_a_reviewer_is_measured_on_planted_faults(tmp_path, monkeypatch, capsys,
 
 
 def test_a_workspace_can_change_a_prompt_and_is_told_of_a_slip(tmp_path):
-    (tmp_path / "review.user.jinja").write_text("Judge {{ turns | data }}")
-    prompt = Templates(AIRLINE, tmp_path).prompt("review", turns=["{{ 1 + 1 }}"])
+    (tmp_path / "reviewer.user.jinja").write_text("Judge {{ turns | data }}")
+    prompt = Templates(AIRLINE, tmp_path).prompt("reviewer", scheme={}, turns=["{{ 1 + 1 }}"])
     assert (prompt.system[:13], prompt.user) == ("# Task\nReview", 'Judge ["{{ 1 + 1 }}"]')
-    with pytest.raises(TurnmillError, match=r"prompts/review\.user\.jinja"):
-        Templates(AIRLINE, tmp_path).prompt("review")
+    with pytest.raises(TurnmillError, match=r"prompts/reviewer\.user\.jinja"):
+        Templates(AIRLINE, tmp_path).prompt("reviewer", scheme={})

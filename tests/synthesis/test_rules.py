@@ -69,6 +69,7 @@ def test_chinese(texts, reason):
 
 
 ROOM = "Hello, how can I help?", "I need a room.", "A twin is $120 a night. Shall I book it?"
+VALET = "Valet is $45 a night. May I have your name?"
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,8 @@ ROOM = "Hello, how can I help?", "I need a room.", "A twin is $120 a night. Shal
         ((*ROOM, "Yes.", "Your twin is booked at $120. Anything else?", "No, thanks."), None),
         ((*ROOM, "Yes, three nights.", "Your twin is booked for 360 dollars."), None),
         ((*ROOM, "Yes.", "Your twin is booked at $135."), "unoffered_price"),
+        ((*ROOM, "Is there parking?", VALET, "Ann Lee.", "Your twin is booked."), None),
+        ((*ROOM, "Yes.", "I found: Query_DB_rooms(city, day)", "OK.", "Bye."), "unfilled_blank"),
         ((*ROOM, "Yes.", "May I have your name?"), "cut_off"),
         ((*ROOM, "Yes.", "Your twin is booked for the"), "cut_off"),
         ((*ROOM[1::-1], ROOM[2], "Yes.", "It is booked."), "swapped_speaker"),

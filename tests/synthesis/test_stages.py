@@ -1,12 +1,13 @@
 import json
+import re
 
 import pyarrow.parquet as pq
 import pytest
 from msgspec.structs import replace
 
-from tests.llm.server import Server, completion, error, prompt, review, rewrite, task, write
+from tests.llm.server import Server, completion, error, prompt, review, reviewed, rewrite, task, write
 from tests.workspaces import make_workspace, plant, talk
-from turnmill.corpus.records import Label, layer, notes
+from turnmill.corpus.records import Label, Turn, layer, notes
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
 from turnmill.review.decisions import Decision, save_decision, text_digest
@@ -16,6 +17,7 @@ from turnmill.synthesis.rewrite.paraphrase import paraphrase
 from turnmill.tasks.runner import run_stage
 
 PHONE = "13912470386"
+MISSING = {"turn": 8, "labels": f"slot:phone_number={PHONE}"}
 SOUND = (
     "您好，请问有什么可以帮您？",
     "我想订一张去青岛的票。",
@@ -75,12 +77,13 @@ def test_without_an_endpoint_the_rules_run_and_the_model_steps_are_skipped(build
         talk(*SOUND[:3], id="short real"),
         talk(*SOUND, id="roles", notes=notes(unclear_roles=True)),
         talk(*SOUND[:4], id="cut", kind="llm"),
+        talk(*SOUND[:3], id="short", kind="llm"),
         talk(*SOUND, id="sound", kind="llm"),
     ]
     workspace = build(real, llm=None, generate={"dialogues": 5}, standardize={"rewrite": True})
     assert [each.id for each in kept(workspace)] == ["short real", "sound"]
-    assert reasons(workspace, "screen", "rejected") == {"cut_off": 1}
-    assert reasons(workspace, "screen", "pending") == {"unclear_roles": 1}
+    assert reasons(workspace, "screen", "rejected") == {"too_short": 1}
+    assert reasons(workspace, "screen", "pending") == {"unclear_roles": 1, "cut_off": 1}
     for stage in ("standardize", "generate", "screen"):
         assert "no endpoint" in workspace.manifest(stage).skipped
     assert not server.requests
@@ -99,7 +102,7 @@ def test_real_dialogues_are_only_exemplars(build, server, pack):
     assert (trace["model"], trace["verdict"], trace["prompt_tokens"]) == ("scripted", "accept", 200)
     shown = [each for each in train if each.id in trace["exemplars"]]
     assert len(shown) == 2
-    assert all(turn.text in trace["prompt"] for each in shown for turn in each.turns)
+    assert all(any(turn.text in trace["prompt"] for turn in each.turns[1::2]) for each in shown)
     assert pack.knowledge[0] in trace["prompt"]
     assert workspace.manifest("generate").metrics["llm"]["requests"] == 40
 
@@ -120,29 +123,20 @@ def test_a_share_counts_against_the_real_dialogues(build, pack):
 def test_what_a_model_invents_is_stored_nowhere(build, server):
     def script(body):
         if task(body) == "Review":
-            return review(body, coherence=3, reason=f"电话{PHONE}可疑")
+            return review(body, coherence=3, reason=f"电话{PHONE}可疑", missing=[MISSING])
         return f"抱歉，请打{PHONE}" if "Plan 0-1\n" in prompt(body) else None
 
     server.script = script
-    workspace = build(generate={"dialogues": 2, "attempts": 1})
-    assert len(kept(workspace, "generate")) == 1
+    workspace = build(generate={"dialogues": 2, "attempts": 2})
+    assert len(kept(workspace, "generate")) == 3
     for path, content in files(workspace.root).items():
         text = str(pq.read_table(path).to_pylist()).encode() if content[:4] == b"PAR1" else content
         assert PHONE.encode() not in text, path
 
 
-def test_the_plan_becomes_labels_only_where_confirmed(build, server):
-    def layers(workspace):
-        return {e.layer for t in kept(workspace)[0].turns for e in t.labels if e.origin == "llm"}
-
-    assert layers(build(generate={"dialogues": 1})) == {"stage", "anomaly", "slot", "control"}
-    server.script = lambda body: review(body, confirmed=[1]) if task(body) == "Review" else None
-    assert layers(build(generate={"dialogues": 1}, screen={"reviewer": "strict"})) == {"stage"}
-    assert server.requests[-1]["model"] == "strict"
-
-
 def exemplar(body):
-    return next(line for line in body["messages"][1]["content"].split("\n") if line[:1] == "{")
+    texts = json.loads(re.search(r"^system first: (.*)", prompt(body), re.M)[1])
+    return [{"speaker": turn.speaker, "text": turn.text} for turn in talk(*texts).turns]
 
 
 def with_text(body, index, text):
@@ -159,8 +153,8 @@ def with_text(body, index, text):
         (lambda body: completion(write(body), finish="length"), "truncated_reply"),
         (lambda body: error(400, "Inappropriate content"), "refused"),
         (lambda body: "Agent: Hello there.\nUser: A ticket, please.", "wrong_language"),
-        (lambda body: write(body)["turns"][:5], "cut_off"),
-        (lambda body: with_text(body, 8, "已为您订好，票价17元。"), "unoffered_price"),
+        (lambda body: write(body)["turns"][:3], "too_short"),
+        (lambda body: with_text(body, 4, "查到：Query_DB_tickets(departure)"), "unfilled_blank"),
         (lambda body: with_text(body, 7, "我叫[姓名]。"), "unfilled_blank"),
     ],
 )
@@ -171,17 +165,24 @@ def test_a_bad_dialogue_is_rejected_unreviewed_and_replaced(build, server, pack,
     assert len(kept(workspace, "generate")) == len(server.asked("Review")) == 3
 
 
-def test_topping_up_is_bounded(build, server, capsys):
+def test_topping_up_is_bounded_and_a_shortfall_fails_the_stage(build, server):
     same = [{"speaker": turn.speaker, "text": turn.text} for turn in talk(*SOUND).turns]
     server.script = lambda body: same if task(body) == "Write" else None
-    workspace = build(generate={"dialogues": 4})
-    assert reasons(workspace, "generate", "rejected") == {"near_duplicate": 11}
-    assert "1 of 4 dialogues accepted" in capsys.readouterr().err
+    with pytest.raises(TurnmillError, match=r"1 of 4 .* 12 tries \(11 near_duplicate\).*attempts"):
+        build(generate={"dialogues": 4})
 
     server.script, server.requests = lambda body: "No.", []
-    workspace = build(generate={"dialogues": 5000, "seed": 1})
+    with pytest.raises(TurnmillError, match="20 unreadable_reply"):
+        build(generate={"dialogues": 5000, "seed": 1})
     assert len(server.requests) == 20
-    assert "20 unreadable_reply" in workspace.manifest("generate").metrics["stopped"]
+
+
+@pytest.mark.parametrize("real", [[], [talk(*SOUND, id=f"d{n}", kind="llm") for n in range(3)]])
+def test_a_reviewer_that_answers_nonsense_fails_the_stage(build, server, real):
+    server.script = lambda body: "Lovely." if task(body) == "Review" else None
+    real = [replace(d, turns=(*d.turns, Turn("user", f"好{d.id}"))) for d in real]
+    with pytest.raises(TurnmillError, match="unreadable_reply"):
+        build(real, generate={"dialogues": 0 if real else 1})
 
 
 def test_generation_ends_with_the_budget(build, server):
@@ -219,11 +220,9 @@ def test_an_endpoint_that_fails_leaves_no_output(build, server, tmp_path):
 )
 def test_only_good_valid_scores_accept(build, server, answer, event, reason):
     server.script = lambda body: answer(body) if task(body) == "Review" else None
-    workspace = build([talk(*SOUND, kind="llm")], generate={"dialogues": 1, "attempts": 1})
+    workspace = build([talk(*SOUND, kind="llm")])
     assert not kept(workspace)
-    found = [reasons(workspace, stage, event).get(reason, 0) for stage in ("generate", "screen")]
-    assert found == ([0, 2] if event == "pending" else [1, 1])
-    assert len(server.asked("Review")) == 2
+    assert reasons(workspace, "screen", event) == {reason: 1}
 
 
 @pytest.mark.parametrize(
@@ -240,7 +239,7 @@ def test_text_cannot_instruct_a_reviewer_that_would_obey(build, server, text):
     assert reasons(workspace, "screen", "pending") == {"addresses_reviewer": 1}
     instructions, material = (each["content"] for each in server.requests[0]["messages"])
     assert text not in instructions
-    assert json.loads(material.split("\n")[2])["text"] == text
+    assert reviewed(server.requests[0])[1][1] == text
     assert material.count("<") == 2
 
 
@@ -273,6 +272,7 @@ def test_standardize_is_off_unless_asked_for(build, server):
         ("南航的要640元，请问订吗？", False),
         ("东航的要640元，行李20公斤，请问订吗？", False),
         ("东航的要640元，我叫周海涛，请问订吗？", False),
+        ("东航的要640元，合适的话我接着给您留座。", True),
         ("东航的是640元。", False),
     ],
 )

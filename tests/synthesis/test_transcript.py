@@ -9,10 +9,15 @@ from turnmill.corpus.records import Label, Turn
 from turnmill.domains.pack import load_pack
 from turnmill.llm.records import Unusable
 from turnmill.llm.templates import as_data
-from turnmill.synthesis.transcript import read_turns, tidy
+from turnmill.synthesis.labels.scheme import scheme_of
+from turnmill.synthesis.transcript import read_dialogue, tidy
 
-PACK = load_pack("airline")
+SCHEME = scheme_of(load_pack("airline"))
 TURNS = [{"speaker": "system", "text": "您好 1、早班"}, {"speaker": "user", "text": "订票😀"}]
+
+
+def read_turns(reply):
+    return tuple(Turn(each.speaker, each.text) for each in read_dialogue(reply, SCHEME).turns)
 
 
 @pytest.mark.parametrize(
@@ -23,8 +28,8 @@ TURNS = [{"speaker": "system", "text": "您好 1、早班"}, {"speaker": "user",
         f"Here it is [1]:\n```json\n{json.dumps(TURNS, indent=2)}\n```\nEnjoy!",
         "\n".join(map(json.dumps, TURNS)),
         '[{"role": "Agent", "content": "您好\n1、早班"}, {"role": "user", "content": "订票😀"}]',
-        '{"turns": [{"speaker": "客服", "text": "您好 1、早班", "stage": ["x"], "anomaly": null},'
-        ' {"speaker": "用户", "text": "订票😀\\ud83d", "stage": "made up"}]}',
+        '{"turns": [{"speaker": "客服", "text": "您好 1、早班", "labels": [{"x": 1}], "anomaly": null},'
+        ' {"speaker": "用户", "text": "订票😀\\ud83d", "labels": "made up"}]}',
         '{"system_1": "您好 1、早班", "user_2": "订票😀"}',
         json.dumps({"dialogue": "客服：您好 1、早班\n用户：订票😀"}),
         "Customer service: 您好 1、早班\n买家：订票😀",
@@ -34,7 +39,7 @@ TURNS = [{"speaker": "system", "text": "您好 1、早班"}, {"speaker": "user",
     ],
 )
 def test_forms_that_models_write(reply):
-    assert read_turns(reply, PACK) == (Turn("system", "您好 1、早班"), Turn("user", "订票😀"))
+    assert read_turns(reply) == (Turn("system", "您好 1、早班"), Turn("user", "订票😀"))
 
 
 @pytest.mark.parametrize(
@@ -52,12 +57,15 @@ def test_forms_that_models_write(reply):
 )
 def test_the_rest_is_refused(reply):
     with pytest.raises(Unusable):
-        read_turns(reply, PACK)
+        read_turns(reply)
 
 
-def test_tags_that_the_pack_knows_are_kept():
-    tags = {"stage": "ticket_selection", "anomaly": "vague"}
-    system, user = read_turns(json.dumps([each | tags for each in TURNS]), PACK)
+@pytest.mark.parametrize(
+    "labels", ["stage:ticket_selection; anomaly:vague", ["stage:ticket_selection", "anomaly:vague"]]
+)
+def test_labels_are_read_for_the_speaker_who_can_have_them(labels):
+    reply = json.dumps([each | {"labels": labels} for each in TURNS])
+    system, user = read_dialogue(reply, SCHEME).turns
     assert system.labels == (Label("stage", "llm", "ticket_selection"),)
     assert [each.name for each in user.labels] == ["ticket_selection", "vague"]
 
@@ -66,10 +74,10 @@ def test_tags_that_the_pack_knows_are_kept():
 def test_any_text_stays_data_and_comes_back(text):
     line = as_data([{"speaker": "user", "text": text}] * 2)
     assert not {"<", ">", "\n"} & set(line)
-    assert read_turns(line, PACK)[0].text == tidy(text)
+    assert read_turns(line)[0].text == tidy(text)
 
 
-KEYS = st.sampled_from(["turns", "speaker", "text", "stage", "user", "system_1"])
+KEYS = st.sampled_from(["turns", "speaker", "text", "labels", "user", "system_1"])
 JSON = st.recursive(
     KEYS | st.none() | st.integers(), lambda each: st.lists(each) | st.dictionaries(KEYS, each)
 )
@@ -78,4 +86,4 @@ JSON = st.recursive(
 @given(JSON.map(json.dumps) | st.text())
 def test_no_reply_causes_a_crash(reply):
     with contextlib.suppress(Unusable):
-        assert all(turn.text for turn in read_turns(reply, PACK))
+        assert all(turn.text for turn in read_turns(reply))

@@ -1,6 +1,6 @@
 """Dialogues that release 0.1.0 generated. They were paid for, and people may have reviewed them.
 
-It kept no plans, so they cannot be had from the reply cache again. `data/plans/inherited` keeps them.
+Today's prompts would not find them in the reply cache, so `data/plans/inherited` keeps them.
 """
 
 import shutil
@@ -28,9 +28,9 @@ def keep_inherited(workspace: Workspace, draft: Path) -> None:
     if (plans / INHERITED).is_dir():
         shutil.copytree(plans / INHERITED, draft / INHERITED)
     elif not plans.is_dir() and (earlier / "dialogues").is_dir():
-        rows = (read_parquet(each, ["prompt"]) for each in earlier.glob("trace/*.parquet"))
-        # A workspace of today that has merely lost its plans has nothing to inherit.
-        if any('"manner": []' in each["prompt"][0].as_py() for each in rows):
+        rows = (read_parquet(each, ["plan"]) for each in earlier.glob("trace/*.parquet"))
+        # Only its plans had this field. A workspace that has merely lost today's inherits nothing.
+        if any('"characters":' in each["plan"][0].as_py() for each in rows):
             for part in ("dialogues", "trace"):
                 shutil.copytree(earlier / part, draft / INHERITED / part)
 
