@@ -5,7 +5,17 @@ import pyarrow.parquet as pq
 import pytest
 from msgspec.structs import replace
 
-from tests.llm.server import Server, completion, error, prompt, review, reviewed, rewrite, task, write
+from tests.llm.server import (
+    Server,
+    completion,
+    error,
+    prompt,
+    review,
+    reviewed,
+    rewrite,
+    task,
+    write,
+)
 from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.records import Label, Turn, layer, notes
 from turnmill.corpus.shards import stream
