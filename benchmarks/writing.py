@@ -7,14 +7,12 @@ any model answer it in NAME.reply.txt, and run this again. With all the answers,
 figures. Tokens are counted by the tokenizer, or else estimated.
 """
 
-import json
 import re
 import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from os.path import commonprefix
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -22,6 +20,7 @@ from unittest.mock import patch
 
 import pyarrow.parquet as pq
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Prefix
 from tokenizers import Tokenizer
 
 from benchmarks.data import public_data
@@ -163,14 +162,14 @@ def report(desk: Desk, workspace: Workspace, tokens: Callable[[str], int]) -> No
     print(f"  marked partial: {labels['partial']} of {labels['in all']} stored labels")
     total = cached = 0
     for kind, asked in desk.asked.items():
-        sizes, prefix = list(map(tokens, asked.values())), tokens(commonprefix([*asked.values()]))
+        first, *others = prompts = list(asked.values())
+        shared = min(Prefix.similarity(first, each) for each in others)
+        sizes, prefix = list(map(tokens, prompts)), tokens(first[:shared])
         total, cached = total + sum(sizes), cached + prefix * len(sizes)
         print(f"  {kind}: {fmean(sizes):,.0f} tokens a prompt, {prefix / fmean(sizes):.0%} prefix")
     print(f"  {total / len(accepted):,.0f} prompt tokens for each accepted one")
     print(f"  {cached / total:.0%} of all prompt tokens are a prefix")
-    print(
-        f"  told from real: {json.dumps(workspace.manifest('generate').metrics.get('told_from_real'))}"
-    )
+    print("  told from real:", workspace.manifest("generate").metrics.get("told_from_real"))
 
 
 def main(folder: Path, tokenizer: Tokenizer | None) -> None:

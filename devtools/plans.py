@@ -1,4 +1,4 @@
-"""Says why a plan cannot be followed. It reads the writer's prompt and the pack, not the planner."""
+"""Says why a plan cannot be followed. It reads the prompt and the pack, not the planner."""
 
 import json
 import re

@@ -71,34 +71,36 @@ def rows(body, tag):
     return [json.loads(line) for line in block[1].split("\n")] if block else []
 
 
-def names(body, heading):
-    block = re.search(rf"^{heading}.*\n((?:- .*\n)+)", prompt(body), re.M)
-    return re.findall(r"^- (\w+):", block[1], re.M) if block else [""]
-
-
 def write(body):
     text = prompt(body)
     language = "zh" if "Simplified Chinese" in text else "en"
     rng, gap = Random(text), {"zh": "", "en": " and "}[language]
     goal = re.search(r"^Goal.*?: (\{.*)", text, re.M)
-    values = " ".join(json.loads(goal[1]).values() if goal else ()) or "OK"
+    goal = {slot: value for slot, value in json.loads(goal[1] if goal else "{}").items() if value}
     anomaly = re.search(r"^Anomaly: (\w+)", text, re.M)
-    stages, price, turns = names(body, "Stages"), rng.randrange(300, 900), []
+    stages = re.findall(r"(\w+) \(", "".join(re.findall(r"^- stage:.*", text, re.M))) or [""]
+    price, turns = rng.randrange(300, 900), []
     for number, pair in enumerate(LINES[language]):
         stage = stages[min(max(number - 1, 0), len(stages) - 1)]
         for speaker, line in zip(("system", "user"), pair, strict=True):
             chatter = gap.join(rng.sample(CHATTER[language].split(), 7))
-            said = line.format(goal=values, chatter=chatter, price=price)
-            turns.append({"speaker": speaker, "text": said, "stage": stage, "anomaly": ""})
-    turns[0]["manner"] = ["style"]
-    turns[3]["anomaly"] = anomaly[1] if anomaly else ""
+            said = line.format(goal=" ".join(goal.values()) or "OK", chatter=chatter, price=price)
+            turns.append({"speaker": speaker, "text": said, "labels": f"stage:{stage}"})
+    turns[3]["labels"] += "; slot:" + "|".join(f"{slot}={value}" for slot, value in goal.items())
+    turns[3]["labels"] += f"; anomaly:{anomaly[1]}" if anomaly else ""
     return {"turns": turns}
+
+
+def reviewed(body):
+    """The speaker, text and labels of each turn that a reviewer is shown."""
+    string = r'"(?:[^"\\]|\\.)*"'
+    lines = re.findall(rf"^\d+ (system|user) ({string}) ?({string})?$", prompt(body), re.M)
+    return [(who, json.loads(text), json.loads(labels or '""')) for who, text, labels in lines]
 
 
 def review(body, **changes):
     scores = dict.fromkeys(["alternation", "stage_order", "coherence", "recovery"], 5)
-    confirmed = [each["claim"] for each in rows(body, "claims")]
-    return {"reason": "Sound.", **scores, "confirmed": confirmed} | changes
+    return {"reason": "Sound.", **scores, "wrong": [], "missing": []} | changes
 
 
 def rewrite(body, form):

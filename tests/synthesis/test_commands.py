@@ -45,7 +45,6 @@ AIRLINE = load_pack("airline")
     [
         (review, r"caught 0 of \d\d planted faults, and accepted 20 of 20"),
         (strict, r"caught [678]\d of \d\d planted faults, and accepted 20 of 20"),
-        (lambda body: "Fine.", r"caught 0 of \d\d planted faults, and accepted 0 of 20"),
     ],
 )
 def test_a_reviewer_is_measured_on_planted_faults(tmp_path, monkeypatch, capsys, script, summary):

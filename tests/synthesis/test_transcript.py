@@ -28,7 +28,7 @@ def read_turns(reply):
         f"Here it is [1]:\n```json\n{json.dumps(TURNS, indent=2)}\n```\nEnjoy!",
         "\n".join(map(json.dumps, TURNS)),
         '[{"role": "Agent", "content": "您好\n1、早班"}, {"role": "user", "content": "订票😀"}]',
-        '{"turns": [{"speaker": "客服", "text": "您好 1、早班", "labels": [{"x": 1}], "anomaly": null},'
+        '{"turns": [{"speaker": "客服", "text": "您好 1、早班", "labels": [{}], "stage": null},'
         ' {"speaker": "用户", "text": "订票😀\\ud83d", "labels": "made up"}]}',
         '{"system_1": "您好 1、早班", "user_2": "订票😀"}',
         json.dumps({"dialogue": "客服：您好 1、早班\n用户：订票😀"}),

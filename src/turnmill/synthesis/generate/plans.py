@@ -237,7 +237,8 @@ class Planner:
         ]
         if aim and aim.layer == "anomaly":
             drawn[0] = PlannedAnomaly(aim.name)
-        return tuple({each.slot or each: each for each in reversed(drawn)}.values())[::-1]
+        topics = [each.slot or each for each in drawn]
+        return tuple(drawn[topics.index(each)] for each in dict.fromkeys(topics))
 
     def _manner(self, key: object) -> tuple[dict[str, str], tuple[str, ...]]:
         """Where the real agents set the manner, the plan says nothing of it."""
