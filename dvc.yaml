@@ -116,10 +116,13 @@ stages:
     - screen
     - llm
     - anonymize
+    - topics
     - code.yaml:
       - generate
     outs:
     - data/generate
+    - data/plans:
+        persist: true
     metrics:
     - metrics/generate.json:
         cache: false

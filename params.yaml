@@ -131,7 +131,9 @@ generate:
   attempts: 3
   # Empty leaves it to the endpoint.
   temperature: null
-  # Another seed gives other plans.
+  # Layers whose rare labels the plans aim at, or single labels: `[topic, anomaly:vague]`.
+  aim: []
+  # Another seed draws all plans again, from today's corpus.
   seed: 0
 
 screen:

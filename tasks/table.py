@@ -58,10 +58,11 @@ STAGES = (
         "generate",
         "Have a model write dialogues from plans and exemplars",
         after=("standardize",),
-        params=("generate", "screen", "llm", "anonymize"),
+        params=("generate", "screen", "llm", "anonymize", "topics"),
         files=(KEY, DOMAIN, "prompts"),
         optional_files=(MARKED,),
         extra_files=PRIVACY_FILES,
+        outputs=("data/plans",),
         is_entry=True,
     ),
     Stage(

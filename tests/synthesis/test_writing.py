@@ -209,7 +209,9 @@ def test_the_classifier_tells_only_what_differs():
 def test_a_writers_prompt_is_nearly_all_prefix_and_a_dialogue_is_cheap(generate, server):
     generate(calls(0, 30), dialogues=8)
     prompts = [prompt(body).encode() for body in server.asked("Write")]
-    assert min(Prefix.similarity(prompts[0], each) for each in prompts) > 0.9 * max(map(len, prompts))
+    assert min(Prefix.similarity(prompts[0], each) for each in prompts) > 0.9 * max(
+        map(len, prompts)
+    )
     # With o200k_base, such prompts have 3.7 bytes to a token.
     assert sum(len(prompt(body).encode()) for body in server.requests) / 8 < 4000 * 3.7
 
