@@ -28,6 +28,7 @@ from turnmill.quality.gate.run import (
 )
 from turnmill.quality.gate.selection import Dropped, ids_with, leave_out, to_leave_out
 from turnmill.quality.gate.suites import TABLES, Judged, load_checks
+from turnmill.quality.index import write_index
 from turnmill.quality.manifests import annotator_version, training, upstream
 from turnmill.quality.report.charts import charts, write_plots
 from turnmill.quality.report.datadocs import write_data_docs
@@ -73,6 +74,7 @@ def run(job: Job) -> None:
     )
     write_json(job.folder / RESULTS_FILE, results)
     write_json(job.folder / PROFILE_FILE, snapshot)
+    write_index(corpus.digests, job.folder)
     write_failures(failure_table(judged), job.folder)
     _report(job, corpus, about, snapshot, results)
     for line in notices(results):

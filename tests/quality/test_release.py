@@ -16,7 +16,6 @@ from turnmill.formats.read import read_source
 from turnmill.formats.settings import Source
 from turnmill.lineage.versions import Version
 from turnmill.release import files as release
-from turnmill.runner.cache import Cache
 
 LABELS = st.lists(st.sampled_from([Label("surrogate", "rule"), Label("act", "given")])).map(tuple)
 TURNS = st.lists(st.builds(Turn, st.just("user"), st.just("好"), LABELS), max_size=3).map(tuple)
@@ -76,9 +75,8 @@ def test_the_card_and_croissant_say_what_came_from_models(workspace):
 
 def test_shards_are_packed_into_few_files(workspace, tmp_path, monkeypatch):
     monkeypatch.setattr(release, "ROWS_PER_FILE", 20)
-    entry = Cache(tmp_path / "cache").put_files("k", release.prepare(*workspace.shards("validate")))
     (folder := tmp_path / "data/release").mkdir(parents=True)
-    assert release.write_release([entry.folder] * 5, {}, folder) == {
+    assert release.write_release(workspace.shards("validate") * 5, {}, folder) == {
         "train": 35,
         "validation": 0,
         "test": 5,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from math import floor, log10
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,8 @@ FEWEST_IN_A_COLUMN = 3
 """A value that fewer dialogues have may point at one customer, and is not named."""
 NAMED_SHARE = 0.5
 """A column with less in its named values is one of ids or free text."""
-MOST_NUMBERS, BANDS = 11, (0.2, 0.4, 0.6, 0.8)
+MOST_NUMBERS, BANDS, TAIL = 11, 6, 0.05
+DECIMALS = 4
 CROSSED_GROUPS, CROSSED_VALUES = 10, 6
 
 
@@ -41,7 +43,15 @@ def _read(paths: Mapping[Path, int], counted: np.ndarray) -> pd.DataFrame:
 
 
 def _figure(number: float) -> str:
-    return f"{number:,.4f}".rstrip("0").rstrip(".")
+    return f"{number:,.{DECIMALS}f}".rstrip("0").rstrip(".")
+
+
+def _round_edges(low: float, high: float) -> list[float]:
+    """Even steps of 1, 2 or 5 times a power of ten, such as 2, 4, 6, 8."""
+    least = max((high - low) / BANDS, 10**-DECIMALS)
+    step = next(x for m in (1, 2, 5, 10) if (x := m * 10 ** floor(log10(least))) >= least)
+    first = floor(low / step) + 1
+    return [round(n * step, DECIMALS) for n in range(first, max(first, floor(high / step)) + 1)]
 
 
 def _bands(numbers: pd.Series) -> pd.Categorical:
@@ -49,7 +59,7 @@ def _bands(numbers: pd.Series) -> pd.Categorical:
     if numbers.nunique() <= MOST_NUMBERS:
         names = dict.fromkeys(map(_figure, sorted(numbers.unique())))
         return pd.Categorical(numbers.map(_figure), list(names))
-    edges = sorted({round(float(f"{edge:.2g}"), 4) for edge in numbers.quantile(BANDS)})
+    edges = _round_edges(*numbers.quantile([TAIL, 1 - TAIL]))
     marks = list(map(_figure, edges))
     between = [f"{low} to under {high}" for low, high in pairwise(marks)]
     bands = [f"under {marks[0]}", *between, f"{marks[-1]} or more"]
@@ -76,7 +86,8 @@ def _breakdown(name: str, is_column: bool, facts: pd.DataFrame, lead: pd.DataFra
         bands = pd.Series(_bands(numbers)).value_counts(sort=False)
         means = filled.assign(value=numbers).merge(lead).groupby("group")["value"].mean()
         found.counts = {str(band): int(count) for band, count in bands.items() if count}
-        found.mean, found.means_by_lead = round(float(numbers.mean()), 4), means.round(4).to_dict()
+        found.mean = round(float(numbers.mean()), DECIMALS)
+        found.means_by_lead = means.round(DECIMALS).to_dict()
         return found
     counts = _counts(filled["value"], FEWEST_IN_A_COLUMN if is_column else 1)
     if not is_column or sum(counts.values()) >= NAMED_SHARE * found.filled:

@@ -28,8 +28,7 @@ def _of_the_mix(summary: Summary) -> Iterator[str]:
 def _of_the_labels(summary: Summary) -> Iterator[str]:
     learning = summary.learning
     if learning and not learning.real:
-        labels = "For labels on turns, the" if learning.dialogue_layers else "The"
-        yield f"{labels} annotator learnt from no real dialogue."
+        yield "The annotator learnt from no real dialogue."
     elif learning and learning.synthetic_only:
         layers = ", ".join(learning.synthetic_only)
         yield f"The annotator learnt these layers from no real dialogue: {layers}."
@@ -38,8 +37,8 @@ def _of_the_labels(summary: Summary) -> Iterator[str]:
             "A model's labels in these layers were never checked on real dialogues, so their "
             f"accuracy is unknown: {', '.join(unchecked)}."
         )
-    if learning and learning.kept_earlier:
-        yield learning.kept_earlier
+    if learning:
+        yield from filter(None, [learning.kept_earlier, learning.scored_worse])
 
 
 def caveats(summary: Summary) -> list[str]:

@@ -1,6 +1,7 @@
 """A release's index: digests of each dialogue, by which two versions are told apart."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -43,3 +44,9 @@ def _row(dialogue: Dialogue) -> tuple[object, ...]:
 def index_of(dialogues: Sequence[Dialogue]) -> pa.Table:
     columns = list(map(list, zip(*map(_row, dialogues), strict=True)))
     return pa.table(columns, schema=INDEX) if columns else INDEX.empty_table()
+
+
+def write_index(index: pa.Table, folder: Path) -> None:
+    options = pa.ipc.IpcWriteOptions(compression="zstd")
+    with pa.ipc.new_file(folder / INDEX_FILE, INDEX, options=options) as file:
+        file.write_table(index)

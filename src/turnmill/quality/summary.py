@@ -85,6 +85,8 @@ class Learning(Struct, frozen=True, kw_only=True):
     """The layers that no real dialogue taught."""
     dialogue_layers: list[str] = []
     kept_earlier: str = ""
+    scored_worse: str = ""
+    """This and `kept_earlier` are sentences, on a model that came out worse than the last."""
 
 
 class Summary(Struct, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""The files of a release: the dialogues of each split, and an index that tells versions apart."""
+"""The files of a release: the dialogues of each split."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -8,12 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from turnmill.corpus.arrow import SCHEMA, from_table, read_parquet, to_parquet
+from turnmill.corpus.arrow import SCHEMA
 from turnmill.corpus.kept_columns import ColumnTypes, kept_columns, with_columns
 from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import SPLITS
 from turnmill.corpus.shards import Shard
-from turnmill.quality.index import INDEX, INDEX_FILE, index_of
 
 ROWS_PER_FILE = 50_000
 
@@ -35,12 +34,6 @@ def as_released(table: pa.Table) -> pa.Table:
     columns["turns"] = pa.ListArray.from_arrays(pc.subtract(offsets, offsets[0]), turns)
     columns["labels"] = strip(columns["labels"])
     return pa.Table.from_pydict(columns, schema=SCHEMA)
-
-
-def prepare(shard: Shard) -> dict[str, bytes]:
-    """A shard's dialogues as they are released, and their rows of the index."""
-    table = as_released(shard.table())
-    return {"dialogues": to_parquet(table), "index": to_parquet(index_of(from_table(table)))}
 
 
 class _SplitFiles:
@@ -69,8 +62,8 @@ class _SplitFiles:
         self.writer.close()
 
 
-def write_release(prepared: Iterable[Path], columns: ColumnTypes, folder: Path) -> dict[str, int]:
-    """Write the results of `prepare`, a folder at a time; return the size of each split.
+def write_release(shards: Iterable[Shard], columns: ColumnTypes, folder: Path) -> dict[str, int]:
+    """Write the dialogues, a shard at a time; return the size of each split.
 
     The columns kept from the sources follow the record's own, so that pandas and SQL can use them.
     """
@@ -80,15 +73,12 @@ def write_release(prepared: Iterable[Path], columns: ColumnTypes, folder: Path) 
 
     schema = widened(SCHEMA.empty_table()).schema
     sizes: dict[str, int] = dict.fromkeys(SPLITS, 0)
-    options = pa.ipc.IpcWriteOptions(compression="zstd")
     with ExitStack() as stack:
-        index = stack.enter_context(pa.ipc.new_file(folder / INDEX_FILE, INDEX, options=options))
         splits = {split: _SplitFiles(folder / split, schema) for split in SPLITS}
         for files in splits.values():
             stack.callback(files.close)
-        for part in prepared:
-            index.write_table(read_parquet(part / "index"))
-            table = widened(read_parquet(part / "dialogues").cast(SCHEMA))
+        for shard in shards:
+            table = widened(as_released(shard.table()))
             for split, files in splits.items():
                 rows = table.filter(pc.equal(table["split"], split))
                 files.write(rows)

@@ -12,6 +12,7 @@ from turnmill import __version__
 from turnmill.annotator.dialogue.topic_reviews import current_topics
 from turnmill.annotator.dialogue.topics import TOPIC
 from turnmill.corpus.arrow import read_parquet
+from turnmill.corpus.layers import LAYERS
 from turnmill.corpus.shards import Manifest
 from turnmill.llm.spending import total
 from turnmill.privacy.anonymizer import anonymizer_of
@@ -87,6 +88,7 @@ def render_report(
         shows_values=all(each.table not in ROW_TABLES for each in results.having("failed")),
         has_requests=has_topics or (lead is not None and lead.name == REQUESTS),
         typical=_typical(workspace, anonymize) if has_topics and len(quotable) else {},
+        layers={**LAYERS, **workspace.pack.layers},
         funnel=[each for each in manifests if each.stage != "train"],
         sources=_sources(ledgers, dialogues),
         charts=[each for each in charts if each.parts],
