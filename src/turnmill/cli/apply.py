@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from turnmill.cli.export import AgentFirst, Ids, System
+from turnmill.cli.export import AgentFirst, Ids, Labels, System
 
 
 def apply(
@@ -29,6 +29,7 @@ def apply(
     system: System = "",
     ids: Ids = False,
     agent_first: AgentFirst = False,
+    labels: Labels = False,
 ) -> None:
     """Run steps on one file, and print each kept dialogue as a line of JSON."""
     import sys
@@ -39,8 +40,8 @@ def apply(
     from turnmill.errors import TurnmillError, withholding
     from turnmill.key import read_key
 
-    if (system or ids or agent_first) and not to:
-        raise TurnmillError("--system, --ids and --agent-first need `--to messages`.")
+    if (system or ids or agent_first or labels) and not to:
+        raise TurnmillError("--system, --ids, --agent-first and --labels need `--to messages`.")
     secret = read_key(key) if key else None
     with withholding():
         dialogues = api.apply(
@@ -53,7 +54,7 @@ def apply(
                 raise TurnmillError("A workbook is not text: add `> FILE.xlsx`.")
             own = model / "domain.yaml" if model else None
             pack = load_pack(domain or (own if own and own.exists() else "generic"))
-            output = lines(dialogues, to, pack, ChatOptions(system, ids, agent_first))
+            output = lines(dialogues, to, pack, ChatOptions(system, ids, agent_first, labels))
         else:
             from turnmill.formats.corpora.plain import to_line
 

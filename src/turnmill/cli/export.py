@@ -12,6 +12,9 @@ Ids = Annotated[bool, typer.Option("--ids", help="For messages: add each dialogu
 AgentFirst = Annotated[
     bool, typer.Option("--agent-first", help="For messages: let the assistant speak first.")
 ]
+Labels = Annotated[
+    bool, typer.Option("--labels", help="For chat formats: add the labels of your own layers.")
+]
 
 
 def export(
@@ -38,6 +41,7 @@ def export(
     system: System = "",
     ids: Ids = False,
     agent_first: AgentFirst = False,
+    labels: Labels = False,
 ) -> None:
     """Write the workspace's release in another format."""
     from collections.abc import Iterator
@@ -66,6 +70,6 @@ def export(
                 advance(1)
 
     chosen = select(dialogues(), where) if where else dialogues()
-    options = exports.ChatOptions(system, ids, agent_first)
+    options = exports.ChatOptions(system, ids, agent_first, labels)
     counts = exports.export(chosen, format, folder, workspace.pack, options)
     say(f"Wrote {folder} ({exports.describe(counts)}).")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from turnmill.corpus.records import SPLITS, Dialogue, Label, Note, Speaker, Turn, layer, note
+from turnmill.formats.own_labels import labels_field, read_labels_field
 from turnmill.formats.spans import given, mentions, or_blank, state_label
 from turnmill.formats.words import as_text
 
@@ -37,6 +38,7 @@ def read(record: Json) -> Dialogue:
         Label("schema", "given", domain, notes=tuple(Note("slot", slot) for slot in slots))
         for domain, slots in state.items()
     ]
+    labels += read_labels_field(record)
     split = record["data_split"] if record["data_split"] in SPLITS else None
     return Dialogue(record["dialogue_id"], turns, split=split, labels=tuple(labels))
 
@@ -68,7 +70,7 @@ def _read_turn(turn: Json) -> Turn:
             if value
         )
         labels += or_blank("state", values)
-    return Turn(SPEAKERS[turn["speaker"]], text, tuple(labels))
+    return Turn(SPEAKERS[turn["speaker"]], text, (*labels, *read_labels_field(turn)))
 
 
 def _usual_kind(value: str | None) -> str:
@@ -135,7 +137,7 @@ def to_record(dialogue: Dialogue, pack: "Pack", name: str, number: int) -> Json:
             entry["state"] = fill_state(state, schema)
         else:
             entry["db_results"] = {}
-        turns.append(entry)
+        turns.append(entry | labels_field(turn))
     split = dialogue.split or "train"
     return {
         "dataset": name,
@@ -145,7 +147,7 @@ def to_record(dialogue: Dialogue, pack: "Pack", name: str, number: int) -> Json:
         "domains": list(domains) or [pack.name],
         "goal": _goal(dialogue),
         "turns": turns,
-    }
+    } | labels_field(dialogue)
 
 
 def fill_state(state: Json, schema: Json) -> Json:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from turnmill.corpus.records import Dialogue, Turn
 from turnmill.corpus.turns import merge_turns
+from turnmill.formats.own_labels import labels_field, own_labels
 from turnmill.language.lexicon import word_lists
 from turnmill.language.text import language_of
 
@@ -27,6 +28,11 @@ class ChatOptions(NamedTuple):
     ids: bool = False
     agent_first: bool = False
     """Lets the assistant open, which the templates of Gemma and Cohere refuse."""
+    labels: bool = False
+    """Adds those of the user's own layers. Some services refuse a record with further keys."""
+
+    def labels_of(self, record: Turn | Dialogue) -> Json:
+        return labels_field(record) if self.labels else {}
 
 
 def alternate(turns: Iterable[Turn], counts: Counter[str]) -> list[Turn]:
@@ -39,7 +45,7 @@ def alternate(turns: Iterable[Turn], counts: Counter[str]) -> list[Turn]:
 
 def _answered(dialogue: Dialogue, counts: Counter[str]) -> list[Turn]:
     """Turns that alternate and end with the agent's, since nothing is learnt from a last user's."""
-    spoken = [Turn(turn.speaker, turn.text) for turn in dialogue.turns if turn.text.strip()]
+    spoken = [Turn(x.speaker, x.text, own_labels(x)) for x in dialogue.turns if x.text.strip()]
     if not any(turn.speaker == "system" for turn in spoken):
         counts["skipped_no_agent_turn"] += 1
         return []
@@ -65,18 +71,21 @@ def to_messages(dialogue: Dialogue, counts: Counter[str], options: ChatOptions) 
         return None
     prompt = [{"role": "system", "content": options.system}] if options.system else []
     spoken = turns if options.agent_first else _opened(turns, counts)
-    messages = [*prompt, *({"role": ROLES[turn.speaker], "content": turn.text} for turn in spoken)]
-    return ({"id": dialogue.id} if options.ids else {}) | {"messages": messages}
+    said = [{"role": ROLES[x.speaker], "content": x.text} | options.labels_of(x) for x in spoken]
+    record: Json = {"id": dialogue.id} if options.ids else {}
+    return record | {"messages": prompt + said} | options.labels_of(dialogue)
 
 
 def to_sharegpt(dialogue: Dialogue, counts: Counter[str], options: ChatOptions) -> Json | None:
     """LLaMA-Factory skips a record that the agent opens, and takes `<image>` for an attachment."""
     conversations = [
         {"from": SHAREGPT_ROLES[turn.speaker], "value": _MEDIA.sub(r"[\1]", turn.text)}
+        | options.labels_of(turn)
         for turn in _opened(_answered(dialogue, counts), counts)
     ]
     prompt = {"system": options.system} if options.system else {}
-    return {"id": dialogue.id, **prompt, "conversations": conversations} if conversations else None
+    record = {"id": dialogue.id, **prompt, "conversations": conversations}
+    return record | options.labels_of(dialogue) if conversations else None
 
 
 def dataset_entry(file_name: str, options: ChatOptions) -> Json:

@@ -84,7 +84,7 @@ def _begin(format: str, pack: Pack, options: ChatOptions) -> tuple[Writer, Conte
     writer = WRITERS[format_name(format)]
     if options != NO_CHAT_OPTIONS and not writer.is_chat:
         chats = " and ".join(name for name, each in WRITERS.items() if each.is_chat)
-        raise TurnmillError(f"--system, --ids and --agent-first are only for {chats}.")
+        raise TurnmillError(f"--system, --ids, --agent-first and --labels are only for {chats}.")
     return writer, Context(pack, Counter({"dialogues": 0}), options)
 
 

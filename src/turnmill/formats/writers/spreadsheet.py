@@ -1,7 +1,7 @@
 """A workbook for people to read: a row for each turn."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import zip_longest
 from pathlib import Path
@@ -9,9 +9,10 @@ from typing import IO, Any
 
 import xlsxwriter
 
-from turnmill.corpus.layers import LAYERS, layers_with
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
 from turnmill.formats.limits import CELL_PART, CELL_UNITS
+from turnmill.formats.own_labels import own_labels
 
 SHEET_ROWS = 1_048_576
 WIDTHS = {"dialogue_id": 24, "split": 11, "kind": 10, "turn": 6, "speaker": 9, "text": 70}
@@ -27,10 +28,8 @@ def _describe(label: Label) -> str:
     return f"{name}: {label.value}" if label.value else name
 
 
-def _undeclared(labels: Sequence[Label]) -> str:
-    """Those of the user's own layers."""
-    own = (each for each in labels if each.layer not in LAYERS and each.name)
-    return "; ".join(f"{each.layer}: {_describe(each)}" for each in own)
+def _own(record: Turn | Dialogue) -> str:
+    return "; ".join(f"{each.layer}: {_describe(each)}" for each in own_labels(record))
 
 
 def _label_cells(dialogue: Dialogue, number: int, turn: Turn) -> list[str]:
@@ -41,8 +40,8 @@ def _label_cells(dialogue: Dialogue, number: int, turn: Turn) -> list[str]:
     notes = "; ".join(f"{each.name}: {each.value}" for each in dialogue.notes)
     return [
         *cells,
-        _undeclared(turn.labels),
-        *([_undeclared(dialogue.labels), notes] if whole else []),
+        _own(turn),
+        *([_own(dialogue), notes] if whole else []),
     ]
 
 
