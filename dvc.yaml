@@ -120,7 +120,8 @@ stages:
     - code.yaml:
       - generate
     outs:
-    - data/generate
+    - data/generate:
+        persist: true
     - data/plans:
         persist: true
     metrics:

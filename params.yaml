@@ -247,6 +247,8 @@ review:
   confidence: 0.5
   # Dialogues drawn at random, to see what the other queues miss.
   audit: 20
+  # Dialogues drawn from those that a model wrote and a model accepted.
+  generated: 20
   # The most dialogues of each queue that are listed at a time.
   limit: 500
 

@@ -63,6 +63,7 @@ STAGES = (
         optional_files=(MARKED,),
         extra_files=PRIVACY_FILES,
         outputs=("data/plans",),
+        remembers=True,
         is_entry=True,
     ),
     Stage(

@@ -54,6 +54,14 @@ def test_the_queue_begins_with_what_the_annotator_could_learn_most_from(workspac
     assert [id for id, _ in queue(workspace)] == ["two-doubts", "one-doubt", "never-learnt"]
 
 
+def test_a_sample_of_generated_dialogues_is_queued(workspace):
+    written = [
+        talk("您好", f"订{n}张票", "已订好", "谢谢", id=f"g{n}", kind="llm") for n in range(25)
+    ]
+    screened(workspace, written)
+    assert [reason for _, reason in queue(workspace)] == ["generated"] * 20
+
+
 def test_an_acceptance_of_text_that_has_changed_is_shown_again(workspace, session):
     decide(session, "unclear")
     plant(workspace, "standardize", [talk("您好", "我想退票", id="unclear")])

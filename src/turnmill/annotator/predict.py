@@ -14,6 +14,7 @@ from turnmill.annotator.knowledge import repair_types
 from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LINKED_LAYERS
 from turnmill.annotator.model.calibration import IDENTITY, calibrated
 from turnmill.annotator.model.card import CARD, ModelCard, model_pack, read_card
+from turnmill.annotator.partial import with_partial, without_partial
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.turns.classifier import classify_turns, has_turn_classifier
 from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_labelled, layer
@@ -153,6 +154,17 @@ def annotate(
     pack: Pack | None = None,
 ) -> list[Dialogue]:
     """The dialogues with every layer that they lack and the model knows. No label is changed."""
+    found = _annotate(list(map(without_partial, dialogues)), model, settings, pack)
+    whole = map(with_partial, dialogues, found)
+    return [
+        normalize(each, pack) if pack and each is not bare else each
+        for each, bare in zip(whole, found, strict=True)
+    ]
+
+
+def _annotate(
+    dialogues: Sequence[Dialogue], model: Path, settings: AnnotateSettings, pack: Pack | None
+) -> list[Dialogue]:
     if has_classifier(model):
         dialogues = classify(dialogues, model, settings)
     if has_turn_classifier(model):

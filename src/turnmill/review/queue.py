@@ -44,7 +44,17 @@ def _doubtful(catalog: Catalog, eligible: np.ndarray) -> Iterator[Queued]:
 
 
 def audit_sample(catalog: Catalog, size: int) -> list[int]:
-    numbers = np.flatnonzero(_eligible(catalog)).tolist()
+    return _sample(catalog, _eligible(catalog), size)
+
+
+def _generated(catalog: Catalog, size: int) -> Iterator[Queued]:
+    among = catalog.where("state", "kept") & catalog.where("kind", "llm")
+    why = "generated", "only a model has read it"
+    return ((number, why) for number in _sample(catalog, among, size))
+
+
+def _sample(catalog: Catalog, among: np.ndarray, size: int) -> list[int]:
+    numbers = np.flatnonzero(among).tolist()
     return nsmallest(size, numbers, key=lambda each: stable_hash(catalog.addresses[each]))
 
 
@@ -56,7 +66,7 @@ def _eligible(catalog: Catalog) -> np.ndarray:
 def review_queue(
     catalog: Catalog, decisions: Decisions, settings: ReviewSettings
 ) -> dict[int, tuple[str, str]]:
-    """Dialogues that wait for a person, then disputes, the least sure labels and the audit."""
+    """Dialogues that wait for a person, disputes, generated ones, doubts and the audit."""
 
     def is_open(item: Queued) -> bool:
         return not decisions.history(catalog.addresses[item[0]])
@@ -66,6 +76,7 @@ def review_queue(
     for part in (
         _waiting(catalog, decisions),
         _disputed(catalog, decisions),
+        filter(is_open, _generated(catalog, settings.generated)),
         filter(is_open, _doubtful(catalog, _eligible(catalog))),
         filter(is_open, drawn),
     ):
