@@ -13,7 +13,7 @@ OUT_OF_REACH = (
     "Other clones, with their caches, and all copies and backups, such as a bucket's old versions.",
     "Releases and exports that were published, or that lie outside the workspace.",
     "Models that learnt from the dialogues: the annotator of each earlier release, baselines, and "
-    "your own. The next build trains the workspace's annotator anew.",
+    "your own. If the workspace's annotator learnt from their calls, the next build retrains it.",
     "What an endpoint was sent, and what reviewers' browsers keep of unsaved changes.",
 )
 

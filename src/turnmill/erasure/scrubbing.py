@@ -50,7 +50,8 @@ def texts_of(value: Any) -> Iterator[str]:
 
 
 def _is_theirs(value: Any, traces: Traces) -> bool:
-    id = value.get("id") if isinstance(value, dict) else value
+    """A bare id is only blanked, so that what rests on the dialogue sees that it has gone."""
+    id = value.get("id") if isinstance(value, dict) else None
     return isinstance(id, str) and id in traces.ids
 
 
