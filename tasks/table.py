@@ -19,7 +19,7 @@ STAGES = (
         "Read the sources and replace personal data",
         params=("sources", "anonymize"),
         files=(SOURCES, KEY, DOMAIN),
-        optional_files=(MARKED,),
+        optional_files=(MARKED, "erasures"),
         extra_files=PRIVACY_FILES,
         outputs=("data/ids",),
         is_entry=True,

@@ -18,6 +18,7 @@ from devtools.backbones import quick_settings
 from devtools.commands import configure, environment, run
 from tests.identity.calls import OPENING, call, with_phone, write_calls
 from tests.llm.server import Server
+from tests.workspaces import KEY
 from turnmill.cli.app import app
 from turnmill.corpus.arrow import from_table, read_parquet
 from turnmill.flows.prepare import prepare
@@ -95,7 +96,10 @@ def is_callers(dialogue):
 def write_week(folder, week):
     rng = random.Random(week)
     others = [
-        (str(70000 + 100 * week + n), with_phone(call(rng), f"1{rng.randrange(3, 9)}9{week}{n:07}"))
+        (
+            str(70000 + 100 * week + n),
+            with_phone(call(rng, 1), f"1{rng.randrange(3, 9)}9{week}{n:07}"),
+        )
         for n in range(8)
     ]
     again = [("48999", CALLS[0])] * (week == 1)
@@ -122,6 +126,8 @@ def three_releases(home):
     """Return each tag's dialogues. The remotes are `home/store` and `home/origin.git`."""
     root, released = home / "corpus", {}
     write_week(home / "raw", 0)
+    (root / ".turnmill").mkdir(parents=True)
+    (root / ".turnmill/key").write_bytes(KEY)
     create_workspace(root, [str(home / "raw")], "airline")
     run(home, "git", "init", "--bare", "origin.git")
     run(root, "git", "remote", "add", "origin", "../origin.git")
@@ -135,7 +141,7 @@ def three_releases(home):
             if week == 1:
                 review(root)
             if week == 2:
-                configure(root, llm=server.settings, generate={"dialogues": 2, "exemplars": 30})
+                configure(root, llm=server.settings, generate={"dialogues": 2, "exemplars": 8})
             build(root)
             push_release(root)
             commit_release(root, tag=False)
