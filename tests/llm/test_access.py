@@ -76,7 +76,7 @@ def test_no_header_describes_this_machine(server, ask):
     ask(1)
     headers = {name.lower(): value for name, value in server.arrivals[0][2].items()}
     usual = {"host", "accept", "accept-encoding", "content-type", "content-length", "authorization"}
-    assert headers.keys() - usual == {"user-agent"}
+    assert headers.keys() - usual == {"connection", "user-agent"}
     assert headers["user-agent"].startswith("turnmill/")
 
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
 
 import aiohttp
+import httpx2
 import msgspec
 
 from turnmill import __version__
@@ -67,22 +67,20 @@ class Endpoint:
         self.secret = key_of(settings)
         self._dialects: dict[str, wire.Dialect] = {}
         self._proven: dict[str, frozenset[str]] = {}
-        self._url, self._proxy = (
-            f"{settings.base_url}/chat/completions",
-            proxy_for(settings.base_url),
-        )
+        self._url = httpx2.URL(f"{settings.base_url}/chat/completions")
+        self._proxy = proxy_for(settings.base_url)
         self._headers = {
             "accept": "application/json",
             "content-type": "application/json",
             "user-agent": f"turnmill/{__version__}",
             **credentials(settings),
         }
-        self._http: aiohttp.ClientSession | None = None
+        self._http: httpx2.AsyncClient | None = None
         self._watchdog = Watchdog(settings.timeout)
 
     async def close(self) -> None:
         if self._http:
-            await self._http.close()
+            await self._http.aclose()
 
     def is_known(self, request: Request) -> bool:
         return self._store.dialect(self._name(request)) is not None
@@ -128,42 +126,40 @@ class Endpoint:
         unexplained = not failure.is_server_error and not wire.EXPLAINED.search(failure.message)
         return unexplained and name not in self._proven
 
-    def _connect(self) -> aiohttp.ClientSession:
-        tls: Any = True
-        if "https://" in f"{self._url} {self._proxy}".lower():
-            # It trusts the system's certificates on every platform, or those in SSL_CERT_FILE.
-            from httpx2 import create_ssl_context
+    def _connect(self) -> httpx2.AsyncClient:
+        """Only the package's HTTP client: `AsyncOpenAI` would read credentials by itself."""
+        from openai import DefaultAioHttpClient
 
-            tls = create_ssl_context()
-        return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(ssl=tls, limit=0, keepalive_timeout=IDLE_SECONDS),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(connect=CONNECT_SECONDS),
+        return DefaultAioHttpClient(
+            headers=self._headers,
             proxy=self._proxy,
+            # A redirect would send dialogues to a host that `params.yaml` does not name.
+            follow_redirects=False,
+            # Of the environment, only the certificates and the proxy as chosen here count.
+            trust_env=False,
+            verify=httpx2.create_ssl_context(),
+            limits=httpx2.Limits(max_connections=0, keepalive_expiry=IDLE_SECONDS),
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
         )
 
     async def _post(self, body: dict[str, object]) -> wire.Completion:
         self._http = self._http or self._connect()
-        data = msgspec.json.encode(body)
         try:
-            async with (
-                self._watchdog.watching(),
-                # A redirect would send dialogues to a host that `params.yaml` does not name.
-                self._http.post(
-                    self._url, data=data, headers=self._headers, allow_redirects=False
-                ) as response,
-            ):
-                content = await response.read()
-        except aiohttp.ClientError as error:
+            async with self._watchdog.watching():
+                response = await self._http.post(self._url, content=msgspec.json.encode(body))
+        except (httpx2.HTTPError, aiohttp.ClientError) as wrapped:
+            # Only aiohttp's own error tells whether the request had left.
+            error = wrapped.__cause__ if isinstance(wrapped, httpx2.HTTPError) else wrapped
             # The whole of a response error has the proxy's address, with its password.
             cause = error.message if isinstance(error, aiohttp.ClientResponseError) else str(error)
             was_sent = not isinstance(error, UNCONNECTED)
             raise Failure(0, wire.hide(cause, self.secret), was_sent=was_sent) from None
         except TimeoutError:
             raise Failure(0, "no reply within llm.timeout") from None
-        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+        content = response.content
+        if response.status_code >= HTTPStatus.MULTIPLE_CHOICES:
             message = wire.error_message(content, self.secret)
-            raise Failure(response.status, message, wire.retry_after(response.headers))
+            raise Failure(response.status_code, message, wire.retry_after(response.headers))
         try:
             return wire.decode_completion(content)
         except (msgspec.DecodeError, UnicodeDecodeError):
