@@ -5,6 +5,17 @@ sources:
 - path: src/turnmill/sample/calls
   kind: llm
 
+# For the recordings of sources that have `transcripts`.
+transcribe:
+  # A Whisper model on the Hub or in a folder, in the format of Transformers or CTranslate2.
+  model: openai/whisper-large-v3-turbo
+  # Tells voices on one channel apart. By default timbre does, and wav2vec 2.0 if in doubt.
+  speaker_model: null
+  # Such as zh or en. By default it is recognized in each recording.
+  language: null
+  # auto takes a GPU if there is one.
+  device: auto
+
 anonymize:
   # Realistic surrogates, or typed placeholders such as <PHONE_1>.
   style: surrogate

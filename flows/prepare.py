@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from turnmill.audio.sources import check_transcripts
 from turnmill.erasure.journal import read_journal
 from turnmill.errors import TurnmillError, withholding
 from turnmill.formats.sources import source_files
@@ -19,6 +20,7 @@ BUSY = "Another build is running in this workspace."
 
 @withholding()
 def check_sources(workspace: Workspace) -> None:
+    check_transcripts(workspace)
     for source in workspace.params.sources:
         if workspace.root.is_relative_to((workspace.root / Path(source.path)).resolve()):
             raise TurnmillError(

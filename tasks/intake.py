@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from turnmill.cleaning.duplicates.signatures import to_file
 from turnmill.cleaning.relatives import keyed_signatures
+from turnmill.console import say
 from turnmill.corpus.arrow import to_parquet
 from turnmill.corpus.ledger import Edit, Outcome, Verdict
 from turnmill.corpus.records import Dialogue, Origin
@@ -21,11 +22,13 @@ from turnmill.formats.read import (
     Parsed,
     Piece,
     Unreadable,
+    is_recording,
     nothing_kept,
     parse,
     parse_with_removals,
     pieces,
 )
+from turnmill.formats.recordings import advice
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile
 from turnmill.identity.erased import ERASED, Barrier
@@ -139,12 +142,13 @@ class Intake:
         self, source: Source, files: list[SourceFile], prefixes: list[str]
     ) -> Iterator[Bundle]:
         bundle: Bundle = []
-        size = 0
+        size = recordings = 0
         for file, prefix in zip(files, prefixes, strict=True):
             file_size = 0
             for piece in self._pieces(file, source):
                 self._homes[_file_key(self.key, prefix, piece)] = file, source, prefix
                 bundle.append((piece, prefix, Join[source.join.upper()]))
+                recordings += is_recording(piece)
                 size += len(piece.payload)
                 file_size += len(piece.payload)
                 if size >= SHARD_BYTES or _file_tag(self.key, prefix, piece).endswith(BOUNDARY):
@@ -155,6 +159,8 @@ class Intake:
                 bundle, size = [], 0
         if bundle:
             yield bundle
+        if recordings and not source.transcripts:
+            say(f"In the source {source.path}, {advice(recordings)}")
 
     def _read_again(self, wanted: Wanted) -> Iterator[tuple[int, Part]]:
         """Each record that is found leaves `wanted`."""

@@ -90,7 +90,7 @@ def _check_entry(
     """DVC may watch the sources only if it learns no name by that. Otherwise it always asks."""
     root, sources = workspace.root, workspace.params.sources
     bases = [Path(os.path.normpath(source_base(each, root))) for each in sources]
-    watched = all(map(_shows_no_name, bases))
+    watched = all(map(_shows_no_name, bases)) and not any(each.transcripts for each in sources)
     # A stage of the user's that fetches a source must come first.
     fetched = [
         out

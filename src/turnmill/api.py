@@ -17,6 +17,7 @@ from turnmill.domains.pack import Pack, load_pack
 from turnmill.errors import TurnmillError
 from turnmill.formats.chunks import SKIPPED_FILE
 from turnmill.formats.read import nothing_kept, read_with_removals
+from turnmill.formats.recordings import RECORDING, advice
 from turnmill.formats.settings import Source
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.runner.batches import in_batches
@@ -84,7 +85,7 @@ def apply(
     report = on_reject or _say_rejection
     if isinstance(source, str | Path):
         entry = settings.sources[0] if settings.sources else Source(path="")
-        entry = entry.model_copy(update={"path": str(source)})
+        entry = entry.model_copy(update={"transcripts": None, "path": str(source)})
         dialogues = _kept(_read(entry, aloud=not on_reject), report)
     else:
         dialogues = iter(source)
@@ -105,6 +106,7 @@ def _say_rejection(outcome: Outcome) -> None:
 
 def _read(source: Source, aloud: bool) -> Iterator[Outcome]:
     kept, unclear, dropped, removed = 0, 0, Counter[str](), Counter[str]()
+    recordings = 0
     for record, edits in read_with_removals(source):
         if isinstance(record, Dialogue):
             kept += 1
@@ -114,8 +116,11 @@ def _read(source: Source, aloud: bool) -> Iterator[Outcome]:
             yield Outcome(record, edits=edits)
         else:
             dropped[record.reason] += 1
+            recordings += record.detail == RECORDING
             unread = Dialogue("", (), origin=Origin(record.file, record.row))
             yield Outcome(unread, "rejected", record.reason, record.detail)
+    if aloud and recordings:
+        say(advice(recordings))
     if not kept:
         raise TurnmillError(f"The source {nothing_kept(dropped)}")
     if aloud and removed:

@@ -17,7 +17,7 @@ def say(message: str) -> None:
 @contextmanager
 def progress(
     title: str, total: int | None = None, beside_output: bool = False
-) -> Iterator[Callable[[int], None]]:
+) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances a bar on a terminal, or writes an occasional line to a log."""
     if sys.stderr.isatty() and not (beside_output and sys.stdout.isatty()):
         from rich.console import Console
@@ -31,14 +31,14 @@ def progress(
             yield lambda steps: bar.advance(task, steps)
         return
 
-    done, last_line = 0, time.monotonic()
+    done, last_line = 0.0, time.monotonic()
 
-    def advance(steps: int) -> None:
+    def advance(steps: float) -> None:
         nonlocal done, last_line
         done += steps
         if time.monotonic() - last_line > LOG_INTERVAL_SECONDS:
             last_line = time.monotonic()
-            say(f"{title}: {done:,}" + (f" of {total:,}" if total else ""))
+            say(f"{title}: {int(done):,}" + (f" of {total:,}" if total else ""))
 
     yield advance
 

@@ -10,9 +10,10 @@ from pathlib import Path
 import yaml
 
 from turnmill.corpus.records import Dialogue, Note, Turn, note
-from turnmill.formats.chunks import SPEAKER_NAME
+from turnmill.formats.chunks import SKIPPED_FILE, SPEAKER_NAME
+from turnmill.formats.recordings import RECORDING, advice
 from turnmill.formats.settings import Source
-from turnmill.formats.sources import source_base
+from turnmill.formats.sources import source_base, transcripts_folder
 from turnmill.formats.speakers import read_label
 from turnmill.formats.survey import MOST_ROLES, Survey, guess_settings, survey, unfound
 from turnmill.formats.words import fold, speaker_words
@@ -43,7 +44,9 @@ def settings_for(file: str, params: Path | None) -> tuple[Source, Anonymizer]:
     holders = [e for e in settings.sources if own.is_relative_to(source_base(e, root).resolve())]
     entry = next(iter(holders or (settings.sources if params else ())), Source(path=file))
     private = anonymizer(preflight(settings.anonymize, root), secrets.token_bytes(32), None)
-    return entry.model_copy(update={"path": file}), private
+    is_whole = own == source_base(entry, root).resolve()
+    folder = transcripts_folder(entry, root) if is_whole else None
+    return entry.model_copy(update={"path": file, "transcripts": folder and str(folder)}), private
 
 
 def _is_header(word: str) -> bool:
@@ -159,6 +162,9 @@ def _setting(purpose: str, settings: dict[str, object]) -> Iterator[str]:
 
 
 def _advice(found: Survey, source: Source, private: Anonymizer) -> Iterator[str]:
+    if recordings := found.dropped[SKIPPED_FILE, RECORDING]:
+        later = "Recordings are read from `transcripts`, which each build brings up to date."
+        yield from ("", later if source.transcripts else advice(recordings))
     if found.error and (guessed := guess_settings(found)):
         shown = _concealed([*guessed["columns"].values(), *guessed.get("roles", ())], private)
         settings: dict[str, object] = {

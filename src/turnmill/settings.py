@@ -5,6 +5,7 @@ import re
 from pydantic import field_validator
 
 from turnmill.annotator.settings import AnnotateSettings, TopicSettings, TrainSettings
+from turnmill.audio.settings import TranscribeSettings
 from turnmill.audit.settings import AuditSettings
 from turnmill.cleaning.settings import CleanSettings, PruneSettings
 from turnmill.formats.settings import Source
@@ -26,6 +27,8 @@ from turnmill.synthesis.settings import (
 class Params(Section):
     sources: tuple[Source, ...] = ()
     """Raw conversations. Of two copies of a dialogue, the earlier one is kept."""
+    transcribe: TranscribeSettings = TranscribeSettings()
+    """For the recordings of sources that have `transcripts`."""
     anonymize: AnonymizeSettings = AnonymizeSettings()
     clean: CleanSettings = CleanSettings()
     prune: PruneSettings = PruneSettings()

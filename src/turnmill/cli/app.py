@@ -25,6 +25,7 @@ from turnmill.cli import (
     subslot,
     trace,
     train,
+    transcribe,
     workspace,
 )
 from turnmill.console import say
@@ -40,6 +41,7 @@ app.command()(workspace.init)
 app.command()(workspace.build)
 app.command()(workspace.run)
 app.command()(workspace.schedule)
+app.command()(transcribe.transcribe)
 app.command()(inspect.inspect)
 app.command()(apply.apply)
 app.command()(export.export)

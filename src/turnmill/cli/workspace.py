@@ -88,6 +88,7 @@ def run(stage: str) -> None:
 
     # Arrow and NumPy start their threads on import.
     limit_threads()
+    from turnmill.flows.proxies import users_proxies
     from turnmill.runner.orphans import exit_with_build
     from turnmill.tasks.table import CHECK_SOURCES
     from turnmill.workspace import Workspace
@@ -97,13 +98,15 @@ def run(stage: str) -> None:
     # Paths in params.yaml start at the workspace.
     os.chdir(workspace.root)
     if stage == CHECK_SOURCES:
+        from turnmill.audio.sources import transcribe_sources
         from turnmill.flows.prepare import prepare
         from turnmill.runner.sources import record_sources
 
         prepare(workspace)
+        with users_proxies():
+            transcribe_sources(workspace)
         record_sources(workspace)
     else:
-        from turnmill.flows.proxies import users_proxies
         from turnmill.tasks.pipeline import sync_pipeline
         from turnmill.tasks.runner import run_stage
 

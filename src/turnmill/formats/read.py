@@ -30,6 +30,7 @@ from turnmill.formats.curation import curate, record_fields
 from turnmill.formats.detect import cut, skipped
 from turnmill.formats.readers.objects import decode
 from turnmill.formats.readers.transcripts import read_chat
+from turnmill.formats.recordings import RECORDING
 from turnmill.formats.registry import CORPORA, read_record
 from turnmill.formats.roles import from_call
 from turnmill.formats.settings import Source
@@ -104,6 +105,11 @@ def pieces(file: SourceFile, source: Source) -> Iterator[Piece]:
         raise TurnmillError(f"{place}The text is cut short, or not in its encoding.") from None
     except OSError as error:
         raise TurnmillError(f"It cannot be read: {error.strerror or 'it is damaged'}.") from None
+
+
+def is_recording(piece: Piece) -> bool:
+    """Whether the piece only says that a recording was skipped."""
+    return piece.form == "items" and piece.payload == skipped(piece.file, RECORDING).payload
 
 
 def _finish(dialogue: Dialogue, piece: Piece, row: int, key: str = "") -> Dialogue:

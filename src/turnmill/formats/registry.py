@@ -3,7 +3,7 @@
 from typing import Any
 
 from turnmill.corpus.records import Dialogue
-from turnmill.formats import findings, limits
+from turnmill.formats import findings, limits, recordings
 from turnmill.formats.chunks import BadRecord, Options
 from turnmill.formats.corpora import abcd, convlab, crosswoz, crsa, mobilecs, plain, sgd
 from turnmill.formats.header import find_sides
@@ -103,6 +103,8 @@ def _read(value: dict[str, Any], shape: Shape, options: Options) -> Dialogue:
 def read_record(value: Any, options: Options) -> Dialogue:
     if isinstance(value, list) and value and any(is_turn(each, options) for each in value):
         value = {"turns": value}
+    if isinstance(value, dict) and recordings.is_transcript(value):
+        value = recordings.without_provenance(value)
     if not (shape := shape_of(value, options)):
         shape = shape_of(value := unwrapped(value, options), options)
     if not shape:

@@ -124,6 +124,8 @@ class Source(Section):
     """Puts all of its dialogues in train, validation or test."""
     join: Literal["auto", "always", "never"] = "auto"
     """Whether records with one id in several files are parts of one ticket."""
+    transcripts: str | None = None
+    """A folder outside the workspace. Its recordings are transcribed into it, and read from it."""
 
     @model_validator(mode="before")
     @classmethod

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from turnmill.errors import TurnmillError
 from turnmill.formats.companions import companions
+from turnmill.formats.recordings import RECORDING
 from turnmill.formats.settings import Source
 from turnmill.language.lexicon import table
 
@@ -79,15 +80,34 @@ def source_base(source: Source, root: Path) -> Path:
     return root.joinpath(*takewhile(lambda part: not re.search(r"[*?[]", part), path.parts))
 
 
+def transcripts_folder(source: Source, root: Path) -> Path | None:
+    return (root / Path(source.transcripts).expanduser()).resolve() if source.transcripts else None
+
+
 def source_files(source: Source, root: Path) -> list[SourceFile]:
+    """Its own files, and the transcripts of its recordings, which may outlive those."""
+    files, folder = own_files(source, root), transcripts_folder(source, root)
+    if not folder or not folder.is_dir():
+        return files
+    listed = {each.path.resolve() for each in files if each.path.suffix == ".json"}
+    paths = (each for each in _walk(folder) if each.suffix == ".json" and each not in listed)
+    names = {_printable(each.relative_to(folder).as_posix()): each for each in paths}
+    for name in sorted(names, key=natural_key):
+        if skip_reason(name.removesuffix(".json"), source) != EXCLUDED:
+            files.append(SourceFile(names[name], name, skip_reason(name, source)))
+    return files
+
+
+def own_files(source: Source, root: Path) -> list[SourceFile]:
     path, base = root / Path(source.path).expanduser(), source_base(source, root)
     if path.exists() and not path.is_dir():
-        return [SourceFile(path, _printable(path.name))]
+        is_recording = skip_reason(path.name, source) == RECORDING
+        return [SourceFile(path, _printable(path.name), RECORDING * is_recording)]
     pattern = str(path.relative_to(base))
     matches = [base / each for each in glob.glob(pattern, root_dir=base, recursive=True)]  # noqa: PTH207
     paths = {each for match in matches for each in (_walk(match) if match.is_dir() else [match])}
     names = {_printable(each.relative_to(base).as_posix()): each for each in paths}
-    if not names:
+    if not names and not (source.transcripts and base.is_dir()):
         problem = "has no files" if matches else "does not exist, or matches no file"
         raise TurnmillError(f"The source '{source.path}' {problem}.")
     order = sorted(names, key=natural_key)

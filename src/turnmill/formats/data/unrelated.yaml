@@ -7,7 +7,8 @@ documentation: [
 an image: ["*.png", "*.jpg", "*.jpeg", "*.gif", "*.bmp", "*.webp", "*.svg", "*.tif", "*.tiff", "*.ico", "*.heic"]
 audio or video: [
   "*.wav", "*.mp3", "*.m4a", "*.flac", "*.ogg", "*.opus", "*.amr", "*.aac", "*.wma", "*.pcm", "*.vox", "*.v3",
-  "*.silk", "*.mp4", "*.mov", "*.avi", "*.mkv", "*.webm",
+  "*.silk", "*.gsm", "*.g729", "*.ul", "*.al", "*.au", "*.aif", "*.aiff", "*.caf", "*.oga", "*.spx", "*.awb", "*.3gp",
+  "*.mp4", "*.mov", "*.avi", "*.mkv", "*.webm",
 ]
 a program or its settings: ["*.py", "*.pyc", "*.ipynb", "*.sh", "*.bat", "*.exe", "*.yaml", "*.yml", "*.toml", "*.ini"]
 a system file: [thumbs.db, "*.lnk", "*.md5", "*.sha256", "*.crc", "*.dvc", _success]

@@ -1,0 +1,1 @@
+"""From recordings to transcripts. Start at `folder.py`; `speakers.py` finds who speaks when."""

@@ -1,0 +1,177 @@
+"""What is said in each clip of a batch of windows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_compression_ratio
+
+from turnmill.audio.decoding import RATE, Stretch
+from turnmill.audio.models import load_whisper
+from turnmill.audio.settings import TranscribeSettings
+from turnmill.audio.windows import Window, Word, pack
+from turnmill.batching import batched
+from turnmill.errors import TurnmillError
+from turnmill.language.lexicon import LANGUAGES
+from turnmill.language.zh.script import to_simplified
+
+BATCH = {"cpu": 4, "cuda": 16}
+BEAMS = (1, 5)
+"""At the first hearing, and at a second one of what went wrong."""
+TOKENS_PER_SECOND = 14
+"""More than anyone says."""
+FEWEST_CHARACTERS_PER_SECOND = 1.0
+SURE_OF_LANGUAGE = 0.9
+# Whisper's own thresholds, for text that loops and for text that was invented.
+LOOPING, NO_SPEECH, UNLIKELY = 2.4, 0.6, -1.0
+
+_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ'’]|[^\w\s]+$")
+
+
+@dataclass
+class Hearing:
+    """What has been heard of one recording so far."""
+
+    language: str | None = None
+    texts: dict[Stretch, str] = field(default_factory=dict)
+
+
+Work = tuple[Hearing, Window]
+
+
+class Heard(NamedTuple):
+    texts: list[str]
+    loops: bool
+
+
+class Recognizer:
+    def __init__(self, settings: TranscribeSettings) -> None:
+        self.whisper = load_whisper(settings.model, settings.device)
+        self.batch_size = BATCH[self.whisper.model.device]
+        self._tokenizer = cache(self._new_tokenizer)
+        known = self.whisper.supported_languages
+        self._language = settings.language or (None if len(known) > 1 else known[0])
+        if self._language not in (None, *known):
+            raise TurnmillError(
+                f"The speech model knows no language '{self._language}'. "
+                f"It knows {', '.join(known)}."
+            )
+
+    def _new_tokenizer(self, language: str) -> Tokenizer:
+        whisper = self.whisper
+        return Tokenizer(
+            whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", language
+        )
+
+    def hear(self, batch: Sequence[Work]) -> None:
+        """Add the words of each window to its hearing."""
+        again: list[Work] = []
+        for (hearing, window), heard in zip(batch, self._heard(batch, BEAMS[0]), strict=True):
+            hearing.texts.update(zip((c.stretch for c in window.clips), heard.texts, strict=True))
+            again += [(hearing, each) for each in _to_hear_again(window, heard)]
+        for rest in batched(again, self.batch_size):
+            for (hearing, window), heard in zip(rest, self._heard(rest, BEAMS[1]), strict=True):
+                hearing.texts.update(
+                    zip((c.stretch for c in window.clips), heard.texts, strict=True)
+                )
+
+    def _heard(self, batch: Sequence[Work], beam: int) -> list[Heard]:
+        whisper, windows = self.whisper, [window for _, window in batch]
+        features = [whisper.feature_extractor(each.samples())[:, :-1] for each in windows]
+        try:
+            states = whisper.encode(np.stack(features))
+        except RuntimeError as error:
+            raise TurnmillError(
+                f"The speech model cannot run on the device {whisper.model.device}: {error}"
+            ) from None
+        self._settle_languages([hearing for hearing, _ in batch], states)
+        tokenizers = [self._tokenizer(hearing.language) for hearing, _ in batch]
+        prompts = [[*each.sot_sequence, each.no_timestamps] for each in tokenizers]
+        most = 20 + TOKENS_PER_SECOND * max(map(len, windows)) // RATE
+        results = whisper.model.generate(
+            states,
+            prompts,
+            beam_size=beam,
+            max_length=min(whisper.max_length, 2 * most),
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = [
+            [token for token in each.sequences_ids[0] if token < tokenizers[0].eot]
+            if each.no_speech_prob < NO_SPEECH or each.scores[0] > UNLIKELY
+            else []
+            for each in results
+        ]
+        frames = [len(each) // whisper.feature_extractor.hop_length for each in windows]
+        alignments = {
+            each: whisper.model.align(states, each.sot_sequence, tokens, frames)
+            for each in dict.fromkeys(tokenizers)
+        }
+        heard = []
+        for place, (window, tokenizer) in enumerate(zip(windows, tokenizers, strict=True)):
+            path = alignments[tokenizer][place].alignments
+            texts = window.texts(_words(tokenizer, tokens[place], path, whisper.tokens_per_second))
+            loops = get_compression_ratio("".join(texts)) > LOOPING
+            heard.append(Heard([_tidy(each, tokenizer.language_code) for each in texts], loops))
+        return heard
+
+    def _settle_languages(self, hearings: Sequence[Hearing], states: Any) -> None:
+        """A recording's first window decides."""
+        if not self._language and not all(each.language for each in hearings):
+            found = self.whisper.model.detect_language(states)
+            for hearing, odds in zip(hearings, found, strict=True):
+                hearing.language = hearing.language or _likeliest(odds)
+        for hearing in hearings:
+            hearing.language = hearing.language or self._language
+
+
+def _likeliest(odds: Sequence[tuple[str, float]]) -> str:
+    """A poor line makes Whisper doubt, and then one of Turnmill's languages is the better guess."""
+    codes = ((token.strip("<|>"), chance) for token, chance in odds)
+    return next(code for code, chance in codes if code in LANGUAGES or chance > SURE_OF_LANGUAGE)
+
+
+def _words(
+    tokenizer: Tokenizer, tokens: list[int], path: Sequence[tuple[int, int]], per_second: int
+) -> list[Word]:
+    """Digits that follow one another stay apart, as they may come from two turns."""
+    if not tokens:
+        return []
+    begins = dict(reversed(path))
+    times = [begins.get(place, path[-1][1]) / per_second for place in range(len(tokens) + 1)]
+    words: list[Word] = []
+    place = 0
+    for text, own in zip(*tokenizer.split_tokens_on_unicode(tokens), strict=True):
+        start, end = times[place], times[place := place + len(own)]
+        if not words or not _GOES_ON.match(text):
+            words.append(Word(text, start, end))
+        else:
+            last = words[-1]
+            words[-1] = Word(last.text + text, last.start, end if text.isalpha() else last.end)
+    return words
+
+
+def _tidy(text: str, language: str) -> str:
+    text = text.replace("\ufffd", "")
+    if language in ("zh", "yue"):
+        return "".join(to_simplified().get(each, each) for each in text)
+    return text
+
+
+def _to_hear_again(window: Window, heard: Heard) -> list[Window]:
+    """Whisper can repeat itself without end, and can pass over a part of its window."""
+    clips = window.clips
+    if heard.loops:
+        return [
+            Window(half) for half in (clips[: len(clips) // 2], clips[len(clips) // 2 :]) if half
+        ]
+    missed = [
+        clip
+        for clip, text in zip(clips, heard.texts, strict=True)
+        if sum(map(str.isalnum, text)) < FEWEST_CHARACTERS_PER_SECOND * len(clip.samples) / RATE
+    ]
+    return list(pack(missed)) if len(missed) < len(clips) else []
