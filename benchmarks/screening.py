@@ -1,4 +1,4 @@
-"""What the rule checks catch of planted faults, and reject of real CRSA dialogues."""
+"""What the rule checks notice of planted faults, and reject or doubt of real CRSA dialogues."""
 
 import time
 from collections import Counter
@@ -14,8 +14,9 @@ COPIES = 5
 
 
 def report(title: str, sound: list[Dialogue], pack: Pack, copies: int = COPIES) -> None:
-    rejected = Counter(fault.reason for each in sound if (fault := check(each, pack)))
-    print(f"{title}: {rejected.total()} of {len(sound)} rejected {dict(rejected) or ''}")
+    found = [fault for each in sound if (fault := check(each, pack))]
+    sure, reasons = sum(each.is_sure for each in found), Counter(each.reason for each in found)
+    print(f"{title}: of {len(sound)}, {sure} rejected and {len(found) - sure} doubted", *reasons)
     passing = [each for each in sound if not check(each, pack)]
     varied = [Dialogue(f"{d.id}.{n}", d.turns) for d in passing for n in range(copies)]
     planted, caught = Counter[str](), Counter[str]()
@@ -24,7 +25,7 @@ def report(title: str, sound: list[Dialogue], pack: Pack, copies: int = COPIES) 
             planted[fault] += 1
             caught[fault] += check(each, pack) is not None
     for fault, count in planted.items():
-        print(f"  {fault}: {caught[fault]} of {count} caught ({caught[fault] / count:.1%})")
+        print(f"  {fault}: {caught[fault]} of {count} noticed ({caught[fault] / count:.1%})")
 
 
 def main() -> None:
