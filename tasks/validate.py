@@ -6,6 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from turnmill.audit.claims import Evidence
+from turnmill.audit.evidence import gather_evidence
 from turnmill.console import say
 from turnmill.corpus.shards import Counts, Manifest, Shard
 from turnmill.privacy.anonymizer import anonymizer_of
@@ -76,7 +78,10 @@ def run(job: Job) -> None:
     write_json(job.folder / PROFILE_FILE, snapshot)
     write_index(corpus.digests, job.folder)
     write_failures(failure_table(judged), job.folder)
-    _report(job, corpus, about, snapshot, results)
+    privacy = gather_evidence(job, shards)
+    _report(job, corpus, about, snapshot, results, privacy)
+    if held := privacy.held_back:
+        say(f"Held back for personal data: {held:,}. `turnmill audit` lists them.")
     for line in notices(results):
         say(line)
 
@@ -134,7 +139,12 @@ def _ledgers(job: Job) -> list[Path]:
 
 
 def _report(
-    job: Job, corpus: SurveyedCorpus, about: Content, snapshot: ReleaseSnapshot, results: Results
+    job: Job,
+    corpus: SurveyedCorpus,
+    about: Content,
+    snapshot: ReleaseSnapshot,
+    results: Results,
+    privacy: Evidence,
 ) -> None:
     workspace, reports = job.workspace, job.output("reports")
     own = Manifest(
@@ -148,6 +158,7 @@ def _report(
     )
     manifests = [*upstream(workspace, *job.after), own]
     summary = summarize(corpus.survey, corpus.dialogues, about, manifests, training(workspace))
+    summary = replace(summary, privacy=privacy)
     drawn = charts(snapshot)
     write_json(job.folder / SUMMARY_FILE, summary)
     write_plots(job.output("data/validate/plots"), drawn, manifests)

@@ -37,6 +37,15 @@ class Hold(msgspec.Struct, frozen=True):
     format: int = FORMAT
 
 
+class Held(msgspec.Struct, frozen=True):
+    """A row of the ledger."""
+
+    id: str
+    file: str
+    row: int
+    detail: str
+
+
 def with_leftovers(dialogues: pa.Table) -> dict[str, tuple[str, str]]:
     """The reason and detail for each id, from the gate's table of dialogues."""
     rows = dialogues.filter(pc.field("leftovers") != "").select(["id", "leftovers"]).to_pylist()
@@ -63,6 +72,12 @@ def holds(workspace: Workspace) -> dict[str, str]:
 def _rejected(ledgers: Iterable[Path]) -> list[dict[str, str]]:
     is_held = (pc.field("event") == "rejected") & (pc.field("reason") == REASON)
     return [row for path in ledgers for row in read_parquet(path).filter(is_held).to_pylist()]
+
+
+def held_back(workspace: Workspace) -> list[Held]:
+    """The dialogues that the last build held back, at the gate or before it."""
+    rows = _rejected([*workspace.ledgers("anonymize"), *workspace.ledgers("validate")])
+    return [msgspec.convert(each, Held) for each in rows]
 
 
 def note_holds(workspace: Workspace) -> int:

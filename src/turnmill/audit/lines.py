@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
+from turnmill.audit.claims import sample_sentence
 from turnmill.audit.measure import Audit, Miss, Plantings
 from turnmill.audit.originals import Replaced
-from turnmill.audit.sample import sample_sentence
 from turnmill.audit.shares import Share, percent
 from turnmill.corpus.records import Dialogue, layer
 
@@ -96,11 +96,14 @@ def _misses(misses: Sequence[Miss], shown: Sequence[Miss], texts: Mapping[str, D
     yield "  Read them, and mark what is personal, in `turnmill review`. --json lists all."
 
 
-def audit_lines(result: Audit, shown: Sequence[Miss], texts: Mapping[str, Dialogue]) -> Lines:
-    """A miss is quoted if its dialogue is in `texts`."""
+def audit_lines(result: Audit, top: int, texts: Mapping[str, Dialogue]) -> Lines:
+    """Each list has `top` rows. A miss is quoted if its dialogue is in `texts`."""
     yield from _recall(result)
     yield from _planted(result.planted, result.skipped)
-    yield from _misses(result.likely_misses, shown, texts)
+    yield from _misses(result.likely_misses, result.likely_misses[:top], texts)
+    if result.held_back:
+        yield _heading(f"Held back by the gate: {len(result.held_back):,}")
+        yield from (f"  {each.id}: {each.detail}" for each in result.held_back[:top])
     yield _heading("The random sample")
     yield f"  {sample_sentence(result.sample)}"
     if result.sample.read < result.sample.drawn:

@@ -4,9 +4,11 @@ import msgspec
 from msgspec import Struct
 
 from turnmill.audit.calls import drawn
+from turnmill.audit.claims import Bound
 from turnmill.audit.estimate import Recall, Tally, mix, recall, tally
+from turnmill.audit.holding import Held, held_back
 from turnmill.audit.planting import caught, caught_by, in_new_wordings, in_own_wordings, try_out
-from turnmill.audit.sample import Bound, bound
+from turnmill.audit.sample import bound
 from turnmill.audit.shares import Share
 from turnmill.audit.suspects import Reason, Searcher
 from turnmill.corpus.shards import Shard
@@ -66,6 +68,7 @@ class Audit(Struct, frozen=True):
     skipped: tuple[str, ...]
     planted: Plantings
     sample: Bound
+    held_back: list[Held]
     likely_misses: list[Miss]
     format: int = FORMAT
 
@@ -138,9 +141,14 @@ def audit(workspace: Workspace, detector: str = "") -> Audit:
         in_your_mix=caught(new),
         in_your_wordings=caught(again),
     )
-    estimate = recall(searched.counts, again, new)
     return Audit(
-        manifest.counts.kept, estimate, settings.skip, planted, bound(workspace), searched.misses
+        dialogues=manifest.counts.kept,
+        recall=recall(searched.counts, again, new),
+        skipped=settings.skip,
+        planted=planted,
+        sample=bound(workspace),
+        held_back=held_back(workspace),
+        likely_misses=searched.misses,
     )
 
 

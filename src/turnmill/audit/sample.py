@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from heapq import nsmallest
 from itertools import takewhile
-from math import ceil
 from urllib.parse import quote
 
 import msgspec
 
 from turnmill.audit.calls import finished, source_ids, with_ids
-from turnmill.audit.shares import percent, upper_bound
+from turnmill.audit.claims import Bound
+from turnmill.audit.shares import upper_bound
 from turnmill.corpus.records import Dialogue
 from turnmill.corpus.sampling import stable_hash
 from turnmill.storage import encode_json, read_versioned, replace_file
@@ -35,19 +35,6 @@ class Verdict(msgspec.Struct, frozen=True):
     reviewer: str
     time: str
     format: int = FORMAT
-
-
-class Bound(msgspec.Struct, frozen=True):
-    dialogues: int
-    """Those that the sample is drawn from."""
-    drawn: int
-    read: int
-    """From the start of the sample up to the first that is unread. Only these are random."""
-    leaked: int
-    waiting: int
-    """Read, but behind one that is not."""
-    at_most: float | None
-    """The share of dialogues that leak, with 95% confidence. It is exact if all were read."""
 
 
 def _digest(dialogue: Dialogue, key: bytes) -> str:
@@ -113,18 +100,3 @@ def bound(workspace: Workspace) -> Bound:
         at_most = round(leaked / size, 6) if len(read) == size else upper_bound(leaked, len(read))
     waiting = sum(id in known for id in sample) - len(read)
     return Bound(size, len(sample), len(read), leaked, waiting, at_most)
-
-
-def sample_sentence(found: Bound) -> str:
-    """What the terminal, the report and the data card all say."""
-    if found.at_most is None:
-        return "Nobody has read a random sample, so the share of dialogues that leak is not known."
-    leaks = f"found personal data in {f'{found.leaked:,}' if found.leaked else 'none'}"
-    if found.read == found.dialogues:
-        return f"A person read all {found.read:,} dialogues from the sources, and {leaks}."
-    # A bound is rounded up.
-    most = percent(ceil(found.at_most * 1000) / 1000)
-    return (
-        f"A person read {found.read:,} of the {found.dialogues:,} dialogues from the sources, "
-        f"drawn at random, and {leaks}. With 95% confidence, at most {most} of them leak."
-    )

@@ -32,9 +32,8 @@ def audit(
     if as_json:
         terminal.show_json(result)
         return
-    shown = result.likely_misses[:top]
-    ids = {each.id for each in shown if is_terminal}
-    terminal.show(lines.audit_lines(result, shown, with_ids(workspace.shards("anonymize"), ids)))
+    ids = {each.id for each in result.likely_misses[:top] if is_terminal}
+    terminal.show(lines.audit_lines(result, top, with_ids(workspace.shards("anonymize"), ids)))
     if is_terminal:
         _most_replaced(workspace, top)
     else:

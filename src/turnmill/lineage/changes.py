@@ -11,9 +11,8 @@ import yaml
 from msgspec import Struct
 
 from turnmill.corpus.arrow import read_parquet
-from turnmill.corpus.records import SPLITS, Dialogue
+from turnmill.corpus.records import MADE, SPLITS, Dialogue
 from turnmill.lineage.versions import Version
-from turnmill.quality.manifests import MADE
 
 PARTS = ("text", "labels", "split", "metadata")
 INPUTS = ("domain.yaml", "prompts", "expectations")

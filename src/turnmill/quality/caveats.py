@@ -42,4 +42,5 @@ def _of_the_labels(summary: Summary) -> Iterator[str]:
 
 
 def caveats(summary: Summary) -> list[str]:
-    return [*_of_the_mix(summary), *_of_the_labels(summary)] if summary.size else []
+    privacy = summary.privacy.caveats if summary.privacy else []
+    return [*privacy, *_of_the_mix(summary), *_of_the_labels(summary)] if summary.size else []

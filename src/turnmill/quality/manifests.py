@@ -6,7 +6,6 @@ from typing import Any
 
 import xxhash
 
-from turnmill.corpus.records import MADE as MADE
 from turnmill.corpus.shards import Manifest
 from turnmill.runner.cache import digest_files
 from turnmill.workspace import Workspace

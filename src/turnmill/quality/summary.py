@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec import Struct, field
 
+from turnmill.audit.claims import Evidence
 from turnmill.corpus.records import SYNTHETIC, LabelOrigin
 from turnmill.quality.survey import Coverage
 from turnmill.storage import decode_versioned
@@ -110,6 +111,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     learning: Learning | None = None
     told_from_real: dict[str, float] = {}
     """How well a classifier tells generated dialogues, and each side's turns, from real ones."""
+    privacy: Evidence | None = None
     format: int = FORMAT
 
     @property

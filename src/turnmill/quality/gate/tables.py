@@ -9,12 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from turnmill.cleaning.duplicates.search import content_keys
-from turnmill.corpus.records import SPLITS, SYNTHETIC, Dialogue, Kind, Turn, note
+from turnmill.corpus.records import MADE, SPLITS, SYNTHETIC, Dialogue, Kind, Turn, note
 from turnmill.corpus.spans import span_holds
 from turnmill.domains.pack import Pack
 from turnmill.privacy.anonymizer import Anonymizer
 from turnmill.quality.gate.distributions import Comparison, explain
-from turnmill.quality.manifests import MADE
 from turnmill.quality.profile import is_finished
 from turnmill.quality.rows import are_withheld, label_rows, turn_rows
 

@@ -13,6 +13,7 @@ from turnmill.annotator.dialogue.topic_reviews import current_topics
 from turnmill.annotator.dialogue.topics import TOPIC
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.layers import LAYERS
+from turnmill.corpus.records import MADE
 from turnmill.corpus.shards import Manifest
 from turnmill.llm.spending import total
 from turnmill.privacy.anonymizer import anonymizer_of
@@ -20,7 +21,7 @@ from turnmill.quality.caveats import caveats
 from turnmill.quality.checks import ROW_TABLES, Results
 from turnmill.quality.facts import REQUESTS
 from turnmill.quality.gate.drift import ReleaseSnapshot
-from turnmill.quality.manifests import MADE, llm_use
+from turnmill.quality.manifests import llm_use
 from turnmill.quality.report.charts import Chart
 from turnmill.quality.report.samples import samples, showable
 from turnmill.quality.report.templates import template
