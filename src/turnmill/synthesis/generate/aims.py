@@ -22,7 +22,7 @@ class Aim(NamedTuple):
 
 
 def _names(dialogue: Dialogue, name: str, pack: Pack) -> set[str]:
-    labels = (each for record in (dialogue, *dialogue.turns) for each in layer(record, name))
+    labels = layer(dialogue, name) + [each for turn in dialogue.turns for each in layer(turn, name)]
     return {f"{e.name}={e.value}" if e.name in pack.controls else e.name for e in labels}
 
 

@@ -106,7 +106,9 @@ def _meanings(pack: Pack) -> dict[str, dict[str, str]]:
 
 
 def _values(pack: Pack) -> dict[str, dict[str, Sequence[str]]]:
-    return {"control": {**pack.controls}, "anomaly": dict.fromkeys(pack.anomalies, (*pack.slots,))}
+    slots = pack.vocabulary().get("slot", ())
+    about = dict.fromkeys(pack.anomalies if slots else (), slots)
+    return {"control": {**pack.controls}, "anomaly": {**about}}
 
 
 def _stored(pack: Pack) -> dict[str, dict[tuple[str, str], Label]]:
