@@ -3,7 +3,7 @@
     python -m benchmarks.report FOLDER [DIALOGUES]...
 
 The earlier stages are not run: the dialogues are simulated, and dressed as those of a help desk.
-Each size is released in turn, and FOLDER keeps the last report, to be looked at.
+Each size is released in turn, and the last report is checked on screen and in print.
 """
 
 import shutil
@@ -14,8 +14,11 @@ from random import Random
 
 import pyarrow as pa
 from msgspec.structs import replace
+from playwright.sync_api import sync_playwright
 
 from benchmarks.lineage import SHARD, STAGES, measure, name
+from devtools.pages import PAPER, layout_faults, lost_in_print
+from turnmill.annotator.dialogue.topics import FILE, FOLDER, Catalogue, Topic
 from turnmill.corpus.arrow import to_table
 from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import SPLITS, Dialogue, Kind, Label, Origin, Turn, notes
@@ -74,10 +77,28 @@ def shard(spoken: list[Dialogue], rows: list[Dialogue], number: int) -> pa.Table
     return to_table(whole)
 
 
+def usage(size: int) -> dict[str, object]:
+    tokens = {"prompt_tokens": 1500 * size, "completion_tokens": 200 * size}
+    return {"model": "a-model", "requests": size // 4, **tokens, "cost": size / 150}
+
+
+def look(reports: Path) -> None:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto((reports / "index.html").resolve().as_uri())
+        print("Cut off or overprinted:", layout_faults(page) or "nothing")
+        for paper in PAPER:
+            lost = lost_in_print(page, paper, reports.with_name(f"{paper}.pdf"))
+            print(f"Figures lost in {paper} print:", lost or "none")
+
+
 def lay_out(root: Path, size: int) -> None:
     if not root.exists():
         create_workspace(root, [], "airline")
         (root / "params.yaml").write_text("run: {workers: 1}\n")
+        (root / FOLDER).mkdir(parents=True)
+        topics = [Topic(x, f"你好，我想问一下{x}的事", 1, 0, [n]) for n, x in enumerate(TOPICS)]
+        write_json(root / FOLDER / FILE, Catalogue(topics=topics))
     workspace = Workspace(root)
     for stage in STAGES:
         shutil.rmtree(workspace.folder(stage), ignore_errors=True)
@@ -101,6 +122,7 @@ def lay_out(root: Path, size: int) -> None:
     for before, job in zip((None, *STAGES), jobs, strict=False):
         inputs = {before: ""} if before else {}
         manifest = Manifest(job.stage, "planted", "0", {}, inputs, job.counts, job.written)
+        manifest.metrics = {"llm": usage(size)} if job.stage == "screen" else {}
         write_json(job.folder / "manifest.json", manifest)
     shutil.rmtree(workspace.private / "cache")
 
@@ -114,6 +136,7 @@ def main() -> None:
         print(f"{size:,} dialogues, one worker")
         measure(root, "run", "validate")
         measure(root, "run", "publish")
+    look(root / "reports")
 
 
 if __name__ == "__main__":

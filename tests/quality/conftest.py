@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.quality.builds import CALLS, build, write_source
@@ -11,3 +13,19 @@ def built(tmp_path_factory):
     with (root / "calls/week2.jsonl").open("a") as file:
         file.write("{broken\n")
     return build(root)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    sync_api = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def tab(browser):
+    with browser.new_page() as page:
+        yield page

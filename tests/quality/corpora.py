@@ -1,11 +1,13 @@
 """Invented, labelled airline calls whose shape a test can set."""
 
+import html
+import re
 from random import Random
 
 from msgspec.structs import replace
 
 from tests.workspaces import make_workspace, plant
-from turnmill.corpus.records import Dialogue, Label, Origin, Turn
+from turnmill.corpus.records import Dialogue, Label, Origin, Turn, notes
 from turnmill.quality.checks import read_results
 from turnmill.tasks.runner import run_stage
 
@@ -80,3 +82,17 @@ def titles(workspace, status="failed"):
 def contents(*folders):
     files = [(folder, file) for folder in folders for file in folder.rglob("*") if file.is_file()]
     return {file.relative_to(folder.parent): file.read_bytes() for folder, file in files}
+
+
+def visible(workspace, file="index.html"):
+    """A page's text, with a space for each tag."""
+    page = (workspace.root / "reports" / file).read_text("utf-8").partition("<body>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
+
+
+def card(workspace):
+    return (workspace.folder("release") / "README.md").read_text("utf-8")
+
+
+def withheld(layer, guess):
+    return Label(layer, "model", notes=notes(guess=guess, chance=0.3))

@@ -1,32 +1,25 @@
 import csv
 import json
-import shutil
 
 import pytest
 
+from devtools.pages import layout_faults
 from tests.quality.builds import run
 from tests.quality.corpora import calls, checked
 from turnmill.errors import TurnmillError
 
 
-def test_the_report_and_data_docs_fetch_nothing_and_show_markup_as_text(built):
-    sync_api = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
+def test_the_report_and_data_docs_fetch_nothing_and_show_markup_as_text(built, tab):
     requests = []
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 390, "height": 800})
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((built.root / "reports/index.html").as_uri())
-        assert page.inner_text("h1") == "Passed: ready to release"
-        assert "经济舱就行" in page.inner_text("#edits")
-        assert "<script>alert(1)</script>" in page.inner_text("#edits")
-        assert page.locator("script").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
-        page.click("#checks a:text('turns')")
-        assert "must belong to this set" in page.inner_text("main")
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto((built.root / "reports/index.html").as_uri())
+    assert tab.inner_text("h1") == "Passed: ready to release"
+    assert "经济舱就行" in tab.inner_text("#edits")
+    assert "<script>alert(1)</script>" in tab.inner_text("#edits")
+    assert tab.locator("script").count() == 0
+    assert layout_faults(tab) == []
+    tab.click("#checks a:text('turns')")
+    assert "must belong to this set" in tab.inner_text("main")
     assert [url.rpartition("/reports/")[2] for url in requests] == [
         "index.html",
         "data_docs/turns.html",

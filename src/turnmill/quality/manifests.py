@@ -29,7 +29,8 @@ def upstream(workspace: Workspace, *stages: str) -> list[Manifest]:
 
 def llm_use(manifests: Iterable[Manifest]) -> dict[str, dict[str, Any]]:
     """The model, requests, tokens and cost of each stage that called the endpoint."""
-    return {each.stage: each.metrics["llm"] for each in manifests if each.metrics.get("llm")}
+    uses = {each.stage: each.metrics.get("llm") for each in manifests}
+    return {stage: use for stage, use in uses.items() if use and use["requests"]}
 
 
 def training(workspace: Workspace) -> dict[str, Any]:
