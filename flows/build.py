@@ -2,9 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +11,13 @@ from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.states import Cancelled, State
 
-from turnmill.audit.holding import note_holds
-from turnmill.audit.purging import purge
 from turnmill.console import say
 from turnmill.errors import PassingError, TurnmillError
+from turnmill.flows.passes import run_in_passes
 from turnmill.flows.prepare import BUSY, building
 from turnmill.flows.summary import key_figures, show_summary, stage_row
 from turnmill.flows.versions import (
     commit_release,
-    purge_dvc_cache,
     push_release,
     reproduce,
     require_remote,
@@ -31,10 +27,6 @@ from turnmill.runner.orphans import PARENT_VARIABLE, exit_with_build
 from turnmill.runner.stage import Stage
 from turnmill.tasks.table import CHECK_SOURCES, stages_until
 from turnmill.workspace import Workspace
-
-GATE = "validate"
-# A dialogue that is held back can make room for its copy, which has the same personal data.
-PASSES = 3
 
 
 def _is_passing(_task: Any, _run: Any, state: State[Any]) -> bool:
@@ -101,30 +93,12 @@ def build(
 def _run_stages(workspace: Workspace, stages: list[Stage], retries: dict[str, Any]) -> None:
     root, start = str(workspace.root), datetime.now(UTC)
 
-    def run(part: list[Stage]) -> Iterator[dict[str, Any]]:
-        for each in part:
-            say(f"[{stages.index(each) + 1}/{len(stages)}] {each.name}: {each.summary.lower()}")
-            yield run_stage.with_options(name=each.name, **retries)(root, each.name)
+    def run(stage: Stage) -> dict[str, Any]:
+        say(f"[{stages.index(stage) + 1}/{len(stages)}] {stage.name}: {stage.summary.lower()}")
+        return run_stage.with_options(name=stage.name, **retries)(root, stage.name)
 
     check_sources.with_options(**retries)(root)
-    gated, read = stages[: len(stages_until(GATE))], _read_at(workspace)
-    rows = list(run(gated))
-    if gated[-1].name == GATE:
-        for _ in range(PASSES):
-            if not (held := note_holds(workspace)):
-                break
-            say(f"Held back for personal data: {held:,}. The stages run again, to be rid of them.")
-            rows = list(run(gated))
-        try:
-            rows += run(stages[len(gated) :])
-        finally:
-            purge(workspace, partial(purge_dvc_cache, workspace.root), read != _read_at(workspace))
+    rows = run_in_passes(workspace, stages, run)
     create_table_artifact(rows, "turnmill-stages", "Dialogues at each stage")
     create_table_artifact(key_figures(workspace, stages), "turnmill-figures", "Key figures")
     show_summary(workspace, rows, start)
-
-
-def _read_at(workspace: Workspace) -> int:
-    """When the sources were last read."""
-    folder = workspace.folder("anonymize")
-    return (folder / "manifest.json").stat().st_mtime_ns if workspace.is_built("anonymize") else 0
