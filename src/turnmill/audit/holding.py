@@ -52,8 +52,9 @@ def with_leftovers(dialogues: pa.Table) -> dict[str, tuple[str, str]]:
     return {each["id"]: (REASON, f"the gate found: {each['leftovers']}") for each in rows}
 
 
-def _settings_digest(workspace: Workspace) -> str:
-    settings = anonymizer_of(workspace).settings.model_dump_json(exclude={"name_model"})
+def settings_digest(workspace: Workspace) -> str:
+    """A model's path differs between machines, and a new mark is no reason to try again."""
+    settings = anonymizer_of(workspace).settings.model_dump_json(exclude={"name_model", "marks"})
     return hmac.digest(workspace.key, f"held {settings}".encode(), "sha256").hex()[:32]
 
 
@@ -65,7 +66,7 @@ def _stored(workspace: Workspace) -> dict[Path, Hold]:
 def holds(workspace: Workspace) -> dict[str, str]:
     """The detail for each id that is held under the present settings."""
     stored = _stored(workspace).values()
-    under = _settings_digest(workspace) if stored else ""
+    under = settings_digest(workspace) if stored else ""
     return {each.id: each.detail for each in stored if each.under == under}
 
 
@@ -85,7 +86,7 @@ def note_holds(workspace: Workspace) -> int:
     found = [each for each in _rejected(workspace.ledgers("validate")) if each["file"] not in MADE]
     if not found:
         return 0
-    under, known, folder = _settings_digest(workspace), holds(workspace), workspace.root / HELD
+    under, known, folder = settings_digest(workspace), holds(workspace), workspace.root / HELD
     for path, each in _stored(workspace).items():
         if each.under != under:
             path.unlink()

@@ -9,8 +9,9 @@ from turnmill.audit.remains import Place
 from turnmill.corpus.records import Speaker, Turn
 from turnmill.language.lexicon import word_lists
 from turnmill.language.numbers import say
+from turnmill.personal.checksums import holds
 from turnmill.personal.kinds import KINDS, is_symbolic
-from turnmill.personal.values import PLATE_LETTERS
+from turnmill.personal.values import PLATE_LETTERS, is_valid
 
 Context = Literal["asked", "cued", "uncued"]
 Manner = Literal["written", "spoken"]
@@ -43,8 +44,10 @@ def _symbols(value: str) -> str:
 
 
 def _fails_check(kind: str, value: str, language: str) -> bool:
-    form = KINDS[kind].form_of(_symbols(value), language)
-    return bool(form and (form.check or KINDS[kind].checked) and not form.is_valid(_symbols(value)))
+    code = _symbols(value)
+    if not (form := KINDS[kind].form_of(code, language)):
+        return False
+    return not is_valid(form.draw, code) if form.draw else not holds(form.check, code)
 
 
 def invent(kind: str, language: str, manner: Manner, random: Random) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
-from turnmill.audit.holding import holds
+from turnmill.audit.holding import holds, settings_digest
 from turnmill.console import say
 from turnmill.erasure.caches import purge_shard_cache
 from turnmill.erasure.contents import Holds
@@ -52,7 +52,7 @@ def _purge_marks(workspace: Workspace, marks: list[Mark], purge_dvc: PurgeDvc) -
     sought = _Sought(Marked(marks, workspace.key))
     purge_shard_cache(workspace, sought.found_in)
     _, needed = purge_dvc(sought.found_in)
-    forget(workspace.reply_cache, texts=sought.spellings)
+    forget(workspace.root, texts=sought.spellings)
     say(f"Marked values purged from the caches: {len(marks):,}")
     if needed:
         say(
@@ -69,11 +69,14 @@ def purge(workspace: Workspace, purge_dvc: PurgeDvc, has_read: bool) -> None:
     marks, held = read_marks(workspace.root), holds(workspace)
     if new := [each for each in marks if each.digest not in done]:
         _purge_marks(workspace, new, purge_dvc)
-    traces, is_new = Traces(held), not held.keys() <= set(done)
+    # A dialogue that was tried again under other settings has been stored again.
+    under = settings_digest(workspace) if held else ""
+    notes = [f"{id} {under}" for id in held]
+    traces, is_new = Traces(held), not set(notes) <= set(done)
     if held and (is_new or has_read):
         purge_shard_cache(workspace, traces.found_in)
     if is_new:
         purge_dvc(traces.found_in)
-        forget(workspace.reply_cache, dialogues=held)
-    if (now := [*(each.digest for each in marks), *held]) != done:
+        forget(workspace.root, dialogues=held)
+    if (now := [*(each.digest for each in marks), *notes]) != done:
         replace_file(record, msgspec.json.encode(now))
