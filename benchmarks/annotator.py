@@ -47,7 +47,7 @@ def split(name: str, fifth: int = 0) -> tuple[list[Dialogue], list[Dialogue]]:
 
 
 def last_exchange(pairs: Pairs) -> dict[str, float]:
-    """CRSA's own measures, which are of each record's last exchange."""
+    """CRSA's own measures, which are of each record's last exchange. A withheld label is none."""
 
     def sets(name: str, turn: int = -1) -> list[tuple[set, set]]:
         return [(items(g.turns[turn], name), items(p.turns[turn], name)) for g, p in pairs]
@@ -79,7 +79,9 @@ def measure(name: str, folder: Path, params: Path | None, fifth: int) -> None:
     print("-- test")
     print_scores(score(predict(merge_excerpts(test), model, AnnotateSettings())))
     if name.startswith("crsa"):
-        print(json.dumps(last_exchange(predict(test, model, AnnotateSettings()))))
+        for least in (0, AnnotateSettings().min_confidence):
+            pairs = predict(test, model, AnnotateSettings(min_confidence=least))
+            print(f"min_confidence {least}:", json.dumps(last_exchange(pairs)))
 
 
 def main() -> None:

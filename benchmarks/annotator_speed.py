@@ -1,37 +1,41 @@
-"""Annotation end to end, against the 12-layer encoder alone over the same exchanges.
+"""The whole `annotate` stage, against the 12-layer encoder alone in ONNX Runtime int8.
 
-    python -m benchmarks.annotator_speed MODEL [--records N]
+    OMP_NUM_THREADS=1 python -m benchmarks.annotator_speed WORKSPACE [--peer FILE]
 
-The ONNX Runtime row needs `pip install onnx onnxruntime`. Loading a model is timed for no one.
+The workspace must be built as far as `train`, and is left as it is. Times are CPU seconds of one
+process. The encoder reads a sample of the same dialogues, before the stage and again after it.
 """
 
 import argparse
-import os
+import shutil
 import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from benchmarks.data import whole_crsa
-from turnmill.annotator.predict import annotate
-from turnmill.annotator.settings import AnnotateSettings
+import yaml
+
+from turnmill.annotator.predict import label_batch
 from turnmill.annotator.training.train import default_backbone
 from turnmill.corpus.records import Dialogue, exchanges
+from turnmill.corpus.shards import stream
+from turnmill.tasks.runner import run_stage
+from turnmill.workspace import Workspace
 
 BATCH = 16
+SAMPLE = 60
 
 
-def timed(work: Callable[[], object]) -> tuple[float, float]:
-    start = time.process_time(), time.perf_counter()
+def timed(work: Callable[[], object]) -> float:
+    start = time.process_time()
     work()
-    return time.process_time() - start[0], time.perf_counter() - start[1]
+    return time.process_time() - start
 
 
-def exchange_batches(dialogues: Sequence[Dialogue], tokenizer: Any, form: str) -> Iterator[Any]:
-    """Sorted by length, so that the peers pad little."""
+def exchange_batches(dialogues: Sequence[Dialogue], tokenizer: Any) -> Iterator[Any]:
+    """Sorted by length, so that the peer pads little."""
     pairs = [
         [dialogue.turns[index].text if index is not None else "" for index in pair]
         for dialogue in dialogues
@@ -40,84 +44,77 @@ def exchange_batches(dialogues: Sequence[Dialogue], tokenizer: Any, form: str) -
     pairs.sort(key=lambda pair: len("".join(pair)))
     for start in range(0, len(pairs), BATCH):
         first, second = zip(*pairs[start : start + BATCH], strict=True)
-        batch = tokenizer(list(first), list(second), padding=True, return_tensors=form)
+        batch = tokenizer(list(first), list(second), padding=True, return_tensors="np")
         yield {name: batch[name] for name in ("input_ids", "attention_mask")}
 
 
-def onnx_session(model: Any, example: dict[str, Any], folder: Path) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+def export_int8(backbone: str, file: Path) -> None:
     import torch
     from onnxruntime.quantization import quantize_dynamic
-
-    onnxruntime.disable_telemetry_events()
+    from transformers import AutoModel
 
     class States(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
-            self.model = model
+            self.model = AutoModel.from_pretrained(backbone)
 
         def forward(self, input_ids: Any, attention_mask: Any) -> Any:
             return self.model(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
 
-    with warnings.catch_warnings(action="ignore"):
-        axes = {name: {0: "batch", 1: "length"} for name in example}
-        named = {"input_names": list(example), "dynamic_axes": axes}
-        inputs = tuple(example.values())
-        torch.onnx.export(States().eval(), inputs, folder / "a.onnx", dynamo=False, **named)
-    quantize_dynamic(folder / "a.onnx", folder / "int8.onnx")
+    names, example = ["input_ids", "attention_mask"], torch.tensor([[1, 1, 0], [1, 1, 1]])
+    named = {"input_names": names, "dynamic_axes": {n: {0: "batch", 1: "length"} for n in names}}
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        exact = Path(folder) / "exact.onnx"
+        torch.onnx.export(States().eval(), (example, example + 0), exact, dynamo=False, **named)
+        quantize_dynamic(exact, file)
+
+
+def peer(backbone: str, file: Path, dialogues: Sequence[Dialogue]) -> Callable[[], object]:
+    import onnxruntime
+    from transformers import AutoTokenizer
+
+    onnxruntime.disable_telemetry_events()
+    if not file.exists():
+        export_int8(backbone, file)
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    return onnxruntime.InferenceSession(folder / "int8.onnx", options)
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(file, options)
+    tokenizer = AutoTokenizer.from_pretrained(backbone)
+    return lambda: [session.run(None, each) for each in exchange_batches(dialogues, tokenizer)]
 
 
-def peers(folder: Path) -> Iterator[tuple[str, Callable[[Sequence[Dialogue]], object]]]:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    tokenizer = AutoTokenizer.from_pretrained(default_backbone("zh"))
-    model = AutoModel.from_pretrained(default_backbone("zh")).eval()
-    forward = torch.inference_mode()(model.__call__)
-    yield (
-        "transformers fp32",
-        lambda d: [forward(**b) for b in exchange_batches(d, tokenizer, "pt")],
-    )
-    if find_spec("onnxruntime"):
-        example = tokenizer(
-            ["好", "好的"], padding=True, return_token_type_ids=False, return_tensors="pt"
-        )
-        run = onnx_session(model, dict(example), folder).run
-        yield (
-            "ONNX Runtime int8",
-            lambda d: [run(None, b) for b in exchange_batches(d, tokenizer, "np")],
-        )
+def copied(source: Path, root: Path) -> Workspace:
+    """What the stage reads, with no cache, set to run in this process."""
+    for stage in ("screen", "train"):
+        shutil.copytree(source / "data" / stage, root / "data" / stage)
+    shutil.copyfile(source / "domain.yaml", root / "domain.yaml")
+    params = yaml.safe_load((source / "params.yaml").read_bytes()) | {"run": {"workers": 1}}
+    (root / "params.yaml").write_text(yaml.safe_dump(params))
+    return Workspace(root)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("--records", type=int, default=120)
+    parser.add_argument("workspace", type=Path)
+    parser.add_argument("--peer", type=Path, help="keep the exported encoder here, and reuse it")
     arguments = parser.parse_args()
-    sets = {
-        name: whole[:: max(len(whole) // arguments.records, 1)]
-        for name, whole in whole_crsa().items()
-    }
-
-    def report(tool: str, work: Callable[[Sequence[Dialogue]], object]) -> None:
-        for name, dialogues in sets.items():
-            work(dialogues[-2:])
-            cpu, wall = (len(dialogues) / each for each in timed(lambda d=dialogues: work(d)))
-            print(
-                f"{tool:<20}{name:<22}{cpu:7.1f} dialogues a CPU second,{wall:7.1f} a second",
-                flush=True,
-            )
-
-    for precision in ("int8", "bf16"):
-        settings = AnnotateSettings.model_validate({"precision": precision})
-        report(f"turnmill {precision}", lambda d, s=settings: annotate(d, arguments.model, s))
     with tempfile.TemporaryDirectory() as folder:
-        for tool, work in peers(Path(folder)):
-            report(tool, work)
+        workspace = copied(arguments.workspace, Path(folder))
+        dialogues, pack = list(stream(workspace.shards("screen"))), workspace.pack
+        model, settings = workspace.folder("train") / "model", workspace.params.annotate
+        loading = timed(lambda: label_batch(dialogues[:2], model, settings, pack, ()))
+        sample = dialogues[:: max(len(dialogues) // SAMPLE, 1)]
+        file = arguments.peer or Path(folder) / "peer.onnx"
+        encode = peer(default_backbone(pack.language), file, sample)
+        times = [timed(encode), timed(lambda: run_stage(workspace, "annotate")), timed(encode)]
+
+    def size(dialogues: Sequence[Dialogue]) -> int:
+        return sum(len(turn.text) for each in dialogues for turn in each.turns)
+
+    ours = len(dialogues) / times[1]
+    theirs = len(dialogues) * size(sample) / size(dialogues) / min(times[0], times[2])
+    print(f"annotate: {ours:.1f} dialogues a CPU second, after {loading:.1f} s to load")
+    print(f"the encoder alone: {theirs:.1f}. Ratio: {ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

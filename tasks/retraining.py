@@ -32,15 +32,16 @@ class Learnt(msgspec.Struct, frozen=True):
     setup: str
     """A digest of the code, the pack and the settings."""
     labels: str
-    """A digest of the real labelled dialogues that were last offered to it."""
+    """A digest of the real labelled dialogues that it learnt from."""
     synthetic: int
     dialogues: list[str]
     """A digest of the text of each real dialogue that it learnt from."""
     files: dict[str, str]
     report: Report
     change: str = ""
-    """How it compared with the retrained or earlier model, if that was the worse."""
-    kept: bool = False
+    """Where training again gave a worse model, how the two compared."""
+    passed_over: str = ""
+    """The `labels` of a later model that was not taken, for being worse."""
 
 
 class Parts(msgspec.Struct, frozen=True):
@@ -100,8 +101,7 @@ def _better(job: Job, old: Learnt, new: Learnt, trained: Path, held: Sequence[Di
     if not (found.is_worse and can_stay and job.params.train.keep_better):
         return replace(new, change=f"{change} It replaces the earlier one.")
     advice = "The earlier one stays: check the new labels, or set train.keep_better to false."
-    kept = {"labels": new.labels, "synthetic": new.synthetic, "change": f"{change} {advice}"}
-    return replace(old, kept=True, **kept)
+    return replace(old, change=f"{change} {advice}", passed_over=new.labels)
 
 
 def provide(job: Job, part: Part, old: Learnt | None, held: Sequence[Dialogue]) -> Learnt:
@@ -113,11 +113,12 @@ def provide(job: Job, part: Part, old: Learnt | None, held: Sequence[Dialogue]) 
     earlier, model = job.workspace.folder("train") / "model", job.folder / "model"
     if old and old.setup != setup:
         old = None
+    if old and (old.labels == labels or not job.params.train.keep_better) and old.passed_over:
+        old = replace(old, change="", passed_over="")
     if (
         old
-        and old.labels == labels
+        and labels in (old.labels, old.passed_over)
         and abs(synthetic - old.synthetic) <= SYNTHETIC_DRIFT * old.synthetic
-        and (job.params.train.keep_better or not old.kept)
     ):
         _copy(old, earlier, model)
         return old
@@ -130,5 +131,5 @@ def provide(job: Job, part: Part, old: Learnt | None, held: Sequence[Dialogue]) 
     trained, report = entry.folder / "model", msgspec.json.decode(entry.read(SCORES), type=Report)
     new = Learnt(setup, labels, synthetic, _texts(part.real), digest_files(trained), report)
     chosen = _better(job, old, new, trained, held) if old and held else new
-    _copy(chosen, earlier if chosen.kept else trained, model)
+    _copy(chosen, earlier if chosen.passed_over else trained, model)
     return chosen

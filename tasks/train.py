@@ -93,10 +93,15 @@ def run(job: Job) -> None:
     report = summary([each.report for each in learnt.values()])
     for key, kept in (("kept_earlier", True), ("scored_worse", False)):
         if changes := [
-            each.change for each in learnt.values() if each.change and each.kept == kept
+            e.change for e in learnt.values() if e.change and bool(e.passed_over) == kept
         ]:
             report[key] = " ".join(changes)
             say(report[key])
     write_json(job.folder / SCORES, report)
     write_json(job.folder / PARTS, Parts(learnt))
     job.metrics |= {key: report[key] for key in MEASURED if key in report}
+    job.metrics["learnt_from"] = {
+        name: {"labels": e.labels[:12], "dialogues": len(e.dialogues), "synthetic": e.synthetic}
+        for e in learnt.values()
+        for name in e.report.layers + e.report.dialogue_layers
+    }

@@ -5,6 +5,9 @@ depend on the other texts of its batch, as it would with one scale for all, prov
 padded: the next layer's rounding magnifies even the last bit by which padding changes attention.
 """
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import onnx
 import onnxruntime
@@ -16,61 +19,146 @@ WEIGHT_LEVELS = 63
 """Seven bits. With eight, pairs of products overflow on a processor without VNNI."""
 FEWEST_WEIGHTS = 1 << 16
 """A smaller layer is quicker as it is."""
+MASKED = -1e4
 
-GRAPH = """
-<ir_version: 10, opset_import: ["": 17, "com.microsoft": 1]>
-linear (float[rows, inputs] x) => (float[rows, outputs] y)
-<float least = {1e-12}, uint8 zero = {128}>
-{
-    size = Abs(x)
-    largest = ReduceMax<axes = [1]>(size)
-    scale = Max(largest, least)
-    inverse = Reciprocal(scale)
-    scaled = Mul(x, inverse)
-    whole = QuantizeLinear(scaled, step, zero)
-    product = com.microsoft.MatMulIntegerToFloat(whole, weights, step, steps, zero)
-    unbiased = Mul(product, scale)
-    y = Add(unbiased, bias)
-}
+HEADER = '<ir_version: 10, opset_import: ["": 17, "com.microsoft": 1]>'
+PRODUCT = """
+    {name}_size = Abs({source})
+    {name}_largest = ReduceMax<axes = [-1]>({name}_size)
+    {name}_scale = Max({name}_largest, least)
+    {name}_inverse = Reciprocal({name}_scale)
+    {name}_scaled = Mul({source}, {name}_inverse)
+    {name}_whole = QuantizeLinear({name}_scaled, step, zero)
+    {name}_raw = com.microsoft.MatMulIntegerToFloat(
+        {name}_whole, {name}_weights, step, {name}_steps, zero
+    )
+    {name} = Mul({name}_raw, {name}_scale)
 """
+"""`name` is `source` times a layer's weights, as yet without its bias."""
+NORM = """
+    {name}_biased = Add({source}, {source}_bias)
+    {name}_sum = Add({name}_biased, {skipped})
+    {name} = LayerNormalization<epsilon = {epsilon:e}>({name}_sum, {name}_gain, {name}_shift)
+"""
+CONSTANTS = {
+    "least": np.array(1e-12, np.float32),
+    "step": np.array(1 / INPUT_LEVELS, np.float32),
+    "zero": np.array(128, np.uint8),
+}
+
+LINEAR = f"""
+linear (float[rows, inputs] x) => (float[rows, outputs] y) {{
+    {PRODUCT.format(name="all", source="x")}
+    y = Add(all, all_bias)
+}}
+"""
+BERT_LAYER = """
+layer (float[texts, length, width] x, float[a, b, c, d] mask) => (float[texts, length, width] y) {{
+    {qkv}
+    query, key, value = Split<axis = -1>(qkv)
+    heard = com.microsoft.MultiHeadAttention<num_heads = {heads}>(
+        query, key, value, qkv_bias, "", mask
+    )
+    {mixed}
+    {first}
+    {wide}
+    bent = com.microsoft.BiasGelu(wide, wide_bias)
+    {narrow}
+    {second}
+}}
+"""
+"""A whole layer in one call takes a third less time than its products one by one."""
+BERT_SOURCES = {"qkv": "x", "mixed": "heard", "wide": "middle", "narrow": "bent"}
+
+
+def _array(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().float().contiguous().numpy()
+
+
+def _quantized(name: str, *layers: nn.Linear) -> dict[str, np.ndarray]:
+    """What `PRODUCT` needs, for layers that read the same input."""
+    weights = torch.cat([each.weight.detach().float() for each in layers])
+    biases = [torch.zeros(e.out_features) if e.bias is None else e.bias.float() for e in layers]
+    steps = weights.abs().amax(1).clamp(min=1e-12) / WEIGHT_LEVELS
+    return {
+        f"{name}_weights": (weights / steps[:, None]).round().to(torch.int8).T.numpy(),
+        f"{name}_steps": _array(steps),
+        f"{name}_bias": _array(torch.cat(biases)),
+    }
+
+
+def _session(graph: str, arrays: dict[str, np.ndarray]) -> onnxruntime.InferenceSession:
+    """It works in the thread that calls it."""
+    model, arrays = onnx.parser.parse_model(HEADER + graph), arrays | CONSTANTS
+    model.graph.initializer.extend(map(onnx.numpy_helper.from_array, arrays.values(), arrays))
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # An arena for each layer would keep the memory of its largest batch.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    # The optimizer would join each sum and norm in a kernel that is five times slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.log_severity_level = 3
+    onnxruntime.disable_telemetry_events()
+    cpu = ["CPUExecutionProvider"]
+    return onnxruntime.InferenceSession(model.SerializeToString(), options, cpu)
 
 
 class Int8Linear(nn.Module):
-    """For inference. It works in the thread that calls it."""
-
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        weights = linear.weight.detach().float()
-        steps = weights.abs().amax(1).clamp(min=1e-12) / WEIGHT_LEVELS
-        bias = torch.zeros(len(steps)) if linear.bias is None else linear.bias.detach().float()
-        arrays = {
-            "weights": (weights / steps[:, None]).round().to(torch.int8).T.numpy(),
-            "steps": steps.numpy(),
-            "step": np.array(1 / INPUT_LEVELS, np.float32),
-            "bias": bias.numpy(),
-        }
-        model = onnx.parser.parse_model(GRAPH)
-        model.graph.initializer.extend(map(onnx.numpy_helper.from_array, arrays.values(), arrays))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # An arena for each layer would keep the memory of its largest batch.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        self.session = onnxruntime.InferenceSession(
-            model.SerializeToString(), options, ["CPUExecutionProvider"]
-        )
+        self.session = _session(LINEAR, _quantized("all", linear))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.reshape(-1, inputs.shape[-1]).float().numpy()
-        [outputs] = self.session.run(None, {"x": rows})
-        return torch.from_numpy(outputs).view(*inputs.shape[:-1], outputs.shape[1]).to(inputs.dtype)
+        [rows] = self.session.run(None, {"x": _array(inputs.reshape(-1, inputs.shape[-1]))})
+        return torch.from_numpy(rows).view(*inputs.shape[:-1], rows.shape[1]).to(inputs.dtype)
 
 
-def to_int8(network: nn.Module) -> None:
-    """Replace the large linear layers of a network on the CPU, in place."""
-    onnxruntime.disable_telemetry_events()
-    for name, child in network.named_children():
-        if type(child) is nn.Linear and child.weight.numel() >= FEWEST_WEIGHTS:
-            setattr(network, name, Int8Linear(child))
-        else:
-            to_int8(child)
+class Int8BertLayer(nn.Module):
+    def __init__(self, layer: Any) -> None:
+        super().__init__()
+        heads, first, second = layer.attention.self, layer.attention.output, layer.output
+        arrays = {
+            **_quantized("qkv", heads.query, heads.key, heads.value),
+            **_quantized("mixed", first.dense),
+            **_quantized("wide", layer.intermediate.dense),
+            **_quantized("narrow", second.dense),
+        }
+        for name, each in (("middle", first.LayerNorm), ("y", second.LayerNorm)):
+            arrays |= {f"{name}_gain": _array(each.weight), f"{name}_shift": _array(each.bias)}
+        products = {n: PRODUCT.format(name=n, source=each) for n, each in BERT_SOURCES.items()}
+        norm = partial(NORM.format, epsilon=first.LayerNorm.eps)
+        graph = BERT_LAYER.format(
+            **products,
+            heads=heads.num_attention_heads,
+            first=norm(name="middle", source="mixed", skipped="x"),
+            second=norm(name="y", source="narrow", skipped="middle"),
+        )
+        self.session = _session(graph, arrays)
+
+    def forward(
+        self, states: Tensor, attention_mask: Tensor | None = None, *_: Any, **__: Any
+    ) -> Tensor:
+        length = states.shape[1]
+        mask = torch.zeros(1, 1, length, length) if attention_mask is None else attention_mask
+        if mask.dtype == torch.bool:
+            mask = torch.where(mask, 0.0, MASKED)
+        [outputs] = self.session.run(None, {"x": _array(states), "mask": _array(mask)})
+        return torch.from_numpy(outputs).to(states.dtype)
+
+
+def _is_plain_bert(module: Any) -> bool:
+    if type(module).__name__ != "BertLayer":
+        return False
+    config = module.attention.self.config
+    return config.hidden_act == "gelu" and not config.is_decoder
+
+
+def to_int8(module: nn.Module) -> nn.Module:
+    """A module on the CPU, for inference. Its parts are replaced in place."""
+    if _is_plain_bert(module):
+        return Int8BertLayer(module)
+    if type(module) is nn.Linear and module.weight.numel() >= FEWEST_WEIGHTS:
+        return Int8Linear(module)
+    for name, child in module.named_children():
+        setattr(module, name, to_int8(child))
+    return module

@@ -27,18 +27,18 @@ class TrainSettings(Section):
     """A Hugging Face model's name or folder. Empty: BERT base for the pack's language."""
     sentence_encoder: str = ""
     """The same, for layers of mere names. Empty: one that suits the language of the examples."""
-    layers: int = Field(default=8, ge=0)
+    layers: int = Field(default=4, ge=0)
     """How many of its first layers read a user turn, or 0 for all."""
-    system_layers: int = Field(default=2, ge=0)
+    system_layers: int = Field(default=1, ge=0)
     """How many of those read a system turn, which is longer and plainer, or 0 for all."""
-    tuned_layers: int = Field(default=4, ge=0)
+    tuned_layers: int = Field(default=3, ge=0)
     """How many of the top ones learn, or 0 for all. The others are frozen, and far quicker."""
     lora_rank: int = Field(default=0, ge=0)
     """Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs."""
     epochs: int = Field(default=8, ge=1)
     """Passes over the labelled dialogues."""
     max_characters: int = Field(default=420_000, ge=1)
-    """Training ends early, after this much text. One core reads about 55,000 a minute."""
+    """Training ends early, after this much text."""
     batch_characters: int = Field(default=600, ge=1)
     """Distinct text in a training step."""
     learning_rate: float = Field(default=2e-4, gt=0)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-DEFAULTS = {"layers": 10, "epochs": 10, "max_characters": 800_000}
+DEFAULTS = {"layers": 10, "tuned_layers": 6, "epochs": 10, "max_characters": 800_000}
 """Those that differ from the stage's, which has to share a build's time with the others."""
 
 

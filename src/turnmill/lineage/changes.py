@@ -12,12 +12,15 @@ from msgspec import Struct
 
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.records import MADE, SPLITS, Dialogue
+from turnmill.lineage.moved_labels import MOST_COMPARED, MovedLayer, moved_layers
 from turnmill.lineage.versions import Version
 
 PARTS = ("text", "labels", "split", "metadata")
 INPUTS = ("domain.yaml", "prompts", "expectations")
 # These lists can be personal data themselves.
 HIDDEN = ("anonymize.deny", "anonymize.allow")
+LABELLING = ("train", "simulate", "annotate", "topics")
+"""The sections of the settings, and the stages, that bear on predicted labels."""
 GONE = "no longer in the sources"
 UNMADE = "no longer simulated or generated"
 
@@ -54,6 +57,9 @@ class Changes(Struct, frozen=True):
     """The stages that ran with other code."""
     key_changed: bool
     examples: list[Example]
+    layers: list[MovedLayer]
+    compared: int
+    """The dialogues in which `layers` were counted: their labels changed, and not their text."""
 
 
 def _flatten(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -152,6 +158,14 @@ def _examples(old: Version, new: Version, ids: Collection[str]) -> Iterator[Exam
         )
 
 
+def _causes(settings: Collection[str], files: Collection[str], code: Collection[str]) -> list[str]:
+    """The changes that could move any predicted label."""
+    names = [name for name in settings if name.partition(".")[0] in LABELLING]
+    names += ["domain.yaml"] * ("domain.yaml" in files)
+    names += ["Turnmill's code"] * any(stage in LABELLING for stage in code)
+    return [f"{', '.join(names)} changed"] if names else []
+
+
 def changes(old: Version, new: Version, stages: Sequence[str], examples: int = 3) -> Changes:
     before, after = old.index(), new.index()
     gone = before.filter(pc.invert(pc.is_in(before["id"], after["id"])))
@@ -170,6 +184,9 @@ def changes(old: Version, new: Version, stages: Sequence[str], examples: int = 3
     touched = {each.file for each in (*added, *removed, *changed) if each.why != "labels"}
     (old_settings, old_code, old_key), (settings, code, key) = _built_with(old), _built_with(new)
     reworded = [each.id for each in changed if each.why.startswith("text")][:examples]
+    relabelled = [each.id for each in changed if each.why.startswith("labels")][:MOST_COMPARED]
+    differing, files = _settings(old_settings, settings), _files(old, new)
+    recoded = [stage for stage in code if old_code.get(stage, code[stage]) != code[stage]]
     return Changes(
         {"revision": old.name, "version": old.corpus(), "dialogues": before.num_rows},
         {"revision": new.name, "version": new.corpus(), "dialogues": after.num_rows},
@@ -178,10 +195,12 @@ def changes(old: Version, new: Version, stages: Sequence[str], examples: int = 3
         changed,
         after.num_rows - len(added) - len(changed),
         {file: (sizes[0][file], sizes[1][file]) for file in sorted(touched - set(MADE))},
-        _settings(old_settings, settings),
-        _files(old, new),
+        differing,
+        files,
         sum(each.endswith(".json") for each in {*new.under("reviews")} - {*old.under("reviews")}),
-        [stage for stage in code if old_code.get(stage, code[stage]) != code[stage]],
+        recoded,
         old_key != key,
         list(_examples(old, new, reworded)) if reworded else [],
+        moved_layers(old, new, set(relabelled), _causes(differing, files, recoded)),
+        len(relabelled),
     )

@@ -164,6 +164,9 @@ def changes_lines(found: "Changes") -> Iterator[Line]:
     for example in found.examples:
         yield Text(f"  {example.id}", "dim")
         yield from (Text.assemble("    ", _marked(*pair)) for pair in example.turns[:LISTED])
+    if found.layers:
+        yield _heading("Labels", f"in {found.compared:,} dialogues with the same text")
+        yield from (f"  {each.dialogues:>7,}  {each.layer}: {each.why}" for each in found.layers)
     if found.sources:
         yield _heading("Sources", "dialogues released")
         yield from _some([f"  {file}: {a:,} → {b:,}" for file, (a, b) in found.sources.items()])

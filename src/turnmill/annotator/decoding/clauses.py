@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from turnmill.annotator.decisions import Candidate, DecisionPoint, Oracle, Procedure, TurnSpan
+from turnmill.annotator.wording import FINAL_MARKS
 from turnmill.corpus.records import Label, Turn, is_labelled, layer
 from turnmill.language.text import QUESTION_MARKS, STOPS
 
 # Up to a comma or a full stop, but not the one in "1,200" or "4.5". Stored models were
 # trained on these clauses, which is why they are not those of `language/text.py`.
 CLAUSE = re.compile(r"\S.*?(?:[，。！？；]+|[,.!?;]+(?!\d)|$)", re.DOTALL)
+EDGE = 3
+"""The characters at each end of a clause that the linear model reads."""
 
 
 def _clauses(index: int, text: str) -> Iterator[Candidate]:
@@ -26,7 +29,11 @@ def _clauses(index: int, text: str) -> Iterator[Candidate]:
         place = "last" if last else f"marked={sentence[-1].text[-1] in QUESTION_MARKS}"
         for clause in sentence:
             features = (place, f"{place}:{clause is sentence[-1]}", f"only={len(sentences) == 1}")
-            yield Candidate(clause, sentence[-1], features)
+            text = clause.text.rstrip(FINAL_MARKS)
+            ends = (f"opens={text[:EDGE]}", f"closes={text[-EDGE:]}")
+            yield Candidate(
+                clause, sentence[-1], features, (*ends, *(f"{e}:{features[1]}" for e in ends))
+            )
 
 
 def split_turns(turns: Sequence[Turn]) -> Procedure[list[tuple[int, Label]]]:

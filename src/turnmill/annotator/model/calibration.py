@@ -6,10 +6,26 @@ from collections.abc import Sequence
 import numpy as np
 
 IDENTITY = (1.0, 0.0)
-UNCHECKED = (0.6, -0.3)
-"""For a layer that was learnt from real dialogues, and scored on none."""
-SIMULATED = (0.4, -0.8)
-"""For one that was learnt from simulated dialogues alone, which are far easier than real ones."""
+# The usual scales, which held-out labels then move. They are rounded from fits on CRSA, which has
+# no labels for the layers that are not named. A state's confidence is that of its weakest step.
+FROM_REAL = {
+    "": (0.7, -0.5),
+    "state": (0.35, 0.3),
+    "option": (0.4, 0.4),
+    "choice": (0.3, 0.8),
+    "personal": (0.3, 1.0),
+}
+FROM_SIMULATED = {
+    "": (0.35, -0.75),
+    "stage": (0.45, 0.5),
+    "question": (0.7, -0.4),
+    "statement": (0.7, -0.4),
+    "state": (0.2, 0.6),
+    "option": (0.5, -1.2),
+    "choice": (0.1, 0.8),
+    "personal": (0.2, 1.0),
+}
+"""Simulated dialogues are far easier than real ones, so a network is far too sure of itself."""
 PULL = 2.0
 """How strongly a fit on few labels stays near the usual one."""
 EDGE = 1e-4
@@ -23,6 +39,11 @@ Outcomes = Sequence[tuple[float, bool]]
 def _log_odds(chance: float) -> float:
     chance = min(max(chance, EDGE), 1 - EDGE)
     return math.log(chance / (1 - chance))
+
+
+def usual_scale(layer: str, has_real_labels: bool) -> tuple[float, float]:
+    scales = FROM_REAL if has_real_labels else FROM_SIMULATED
+    return scales.get(layer, scales[""])
 
 
 def calibrated(confidence: float, scale: tuple[float, float]) -> float:

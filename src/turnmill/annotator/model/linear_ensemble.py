@@ -28,7 +28,7 @@ SHARES = (0.45, 0.75)
 TAGGER_SHARE = 0.6
 TAGGER_CONFIDENCE = (0.5, 0.9999)
 """Within these bounds, the tagger's vote is finite and never against its own answer."""
-DECISIONS = ("choose", "accept", "relate")
+DECISIONS = ("choose", "accept", "relate", "clause")
 CONFUSABLE_MODEL = "rivals_{}"
 """The stored name of the model for each group of confusable slots."""
 CONFUSABLE_PASSES = 2

@@ -102,6 +102,21 @@ class Mixer(nn.Module):
     def forward(self, own: Tensor, *others: Tensor) -> Tensor:
         return self.norm(own + self.mix(torch.cat([own, *others], 1))).float()
 
+    def of_tokens(
+        self, tokens: Tensor, lengths: np.ndarray, places: Tensor, turns: Tensor, owners: Tensor
+    ) -> Tensor:
+        """The same for tokens, whose surroundings are their neighbours and their turn's vectors.
+
+        `places` and `owners` give each result its token and turn. Each of those is weighed once.
+        """
+        first = cast(nn.Linear, self.mix[0])
+        near, far = first.weight.split([3 * WIDTH, turns.shape[1]], 1)
+        ends = lengths.cumsum()
+        around = [tokens, _shifted(tokens, 1, ends - lengths), _shifted(tokens, -1, ends - 1)]
+        hidden = functional.linear(torch.cat(around, 1), near).index_select(0, places)
+        hidden = hidden + functional.linear(turns, far, first.bias).index_select(0, owners)
+        return self.norm(tokens.index_select(0, places) + self.mix[1:](hidden)).float()
+
 
 class Projection(nn.Module):
     """From the encoder's states for one speaker to vectors of tokens and of turns."""
@@ -148,11 +163,13 @@ class ContextLayers(nn.Module):
         lengths = distinct[texts]
         firsts = lengths.cumsum() - lengths
         places = _ranges((distinct.cumsum() - distinct)[texts], lengths)
-        tokens = self.dropout(tokens.index_select(0, torch.from_numpy(places).to(device)))
-        around = _shifted(tokens, 1, firsts), _shifted(tokens, -1, firsts + lengths - 1)
         owners = torch.from_numpy(np.arange(len(texts)).repeat(lengths)).to(device)
-        tokens = self.token_mixer(
-            tokens, *around, *(each.index_select(0, owners) for each in (turns, prompts))
+        tokens = self.token_mixer.of_tokens(
+            self.dropout(tokens),
+            distinct,
+            torch.from_numpy(places).to(device),
+            torch.cat([turns, prompts], 1),
+            owners,
         )
         return EncodedBatch(tokens, turns, [pieces[i] for i in texts], first_turns, firsts, lengths)
 

@@ -147,8 +147,7 @@ def _frozen_in_int8(backbone: Any) -> Iterator[None]:
         if all(each.is_cpu and not each.requires_grad for each in layer.parameters())
     }
     for number, layer in frozen.items():
-        stack[number] = deepcopy(layer).eval()
-        to_int8(stack[number])
+        stack[number] = to_int8(deepcopy(layer).eval())
     yield
     for number, layer in frozen.items():
         stack[number] = layer

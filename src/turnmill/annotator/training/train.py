@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score
 from turnmill.annotator.layers import taught_by
-from turnmill.annotator.model.calibration import SIMULATED, UNCHECKED, fit_scale
+from turnmill.annotator.model.calibration import fit_scale, usual_scale
 from turnmill.annotator.model.card import CARD, ModelCard, write_pack
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
@@ -81,7 +81,7 @@ def train(
 
     real = [each for each in examples if each.kind not in SYNTHETIC]
     seen = taught_by({each.layer for d in real for turn in d.turns for each in turn.labels})
-    usual = {name: UNCHECKED if name in seen else SIMULATED for name in schema.layers}
+    usual = {name: usual_scale(name, name in seen) for name in schema.layers}
     name = Path(backbone).name if Path(backbone).is_dir() else backbone
     card = ModelCard(schema, name, settings.system_layers, list(network.linear_models), usual)
     folder.mkdir(parents=True, exist_ok=True)
