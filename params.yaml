@@ -165,16 +165,16 @@ train:
   # The same, for layers of mere names. Empty: one that suits the language of the examples.
   sentence_encoder: ''
   # How many of its first layers read a user turn, or 0 for all.
-  layers: 8
+  layers: 4
   # How many of those read a system turn, which is longer and plainer, or 0 for all.
-  system_layers: 2
+  system_layers: 1
   # How many of the top ones learn, or 0 for all. The others are frozen, and far quicker.
-  tuned_layers: 4
+  tuned_layers: 3
   # Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs.
   lora_rank: 0
   # Passes over the labelled dialogues.
   epochs: 8
-  # Training ends early, after this much text. One core reads about 55,000 a minute.
+  # Training ends early, after this much text.
   max_characters: 420000
   # Distinct text in a training step.
   batch_characters: 600

@@ -22,7 +22,7 @@ from turnmill.corpus.records import Dialogue, Turn, layer, note
 from turnmill.domains.pack import load_pack
 from turnmill.errors import TurnmillError
 
-EXACT = AnnotateSettings(precision="fp32")
+EXACT = AnnotateSettings(precision="fp32", min_confidence=0)
 
 
 def test_every_layer_is_learnt_and_the_rest_is_reported_absent(model):
@@ -164,7 +164,7 @@ def test_the_annotator_needs_only_the_pytorch_stack_and_loads_it_late():
 
 def test_several_threads_give_what_one_gives(model, bookings):
     calls = [unlabelled(bookings(seed)) for seed in range(20)]
-    reading = AnnotateSettings(device="cpu", precision="fp32", batch_tokens=32)
+    reading = AnnotateSettings(device="cpu", precision="fp32", batch_tokens=32, min_confidence=0)
     usual, found = torch.get_num_threads(), []
     try:
         for threads in (1, 2):

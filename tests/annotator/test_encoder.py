@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from devtools.backbones import tiny_backbone
+from turnmill import int8, ml
 from turnmill.annotator.model.encoder import WINDOW, Encoder, halving, pretrained
 from turnmill.errors import TurnmillError
 
@@ -63,6 +64,40 @@ def test_running_out_of_memory_halves_the_batch():
     assert halving(work, [1, 2, 3, 4, 5, 6]) == [[1, 2, 3], [4], [5], [6]]
     with pytest.raises(TurnmillError, match="too little memory"):
         halving(work, [1, 11])
+
+
+@pytest.mark.parametrize("decoder", [False, True])
+def test_int8_is_near_fp32_and_the_same_to_the_bit_in_any_batch(tmp_path, monkeypatch, decoder):
+    monkeypatch.setattr(int8, "FEWEST_WEIGHTS", 0)
+    backbone, _, tokenizer = pretrained(str(tiny_backbone(tmp_path, decoder)), 0, torch.float32)
+    encoder = Encoder(backbone, tokenizer).eval()
+    texts = ["好", "明天去兰州", "请问从哪里出发" * 30, "对的", "后天到太原"]
+    exact = states(encoder, *texts)
+    together = states(int8.to_int8(encoder), *texts)
+    assert 0 < (together - exact).norm() < 0.02 * exact.norm()
+    assert torch.equal(together, torch.cat([states(encoder, text) for text in texts]))
+    encoder.training = True
+    assert (states(encoder, *texts) - together).norm() < 0.01 * exact.norm()
+
+
+def test_a_gpu_that_cannot_run_is_passed_over(monkeypatch, capsys):
+    def fail(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available\nand advice")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    monkeypatch.setattr(ml, "_gpu_fault", ml._gpu_fault.__wrapped__)
+    assert ml.pick_device() == CPU
+    assert "(CUDA error: no kernel image is available), so the CPU" in capsys.readouterr().err
+    with pytest.raises(TurnmillError, match=r"set to cuda, but .* cannot use this GPU"):
+        ml.pick_device("cuda")
+
+
+def test_bf16_is_off_where_pytorch_keeps_to_avx2(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    for capability, expected in (("AVX512", True), ("AVX2", False)):
+        monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda c=capability: c)
+        assert ml.has_bf16(CPU) is expected
 
 
 def test_a_folder_with_no_backbone_is_named(tmp_path):
