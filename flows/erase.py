@@ -5,9 +5,10 @@ tag can be pulled at every moment, and each step can be done again.
 """
 
 import os
+import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -38,13 +39,20 @@ from turnmill.erasure.surrogates import stand_ins
 from turnmill.erasure.traces import Traces
 from turnmill.errors import TurnmillError
 from turnmill.flows.history import History, require_plain_repository
-from turnmill.flows.locked import Data
+from turnmill.flows.locked import Data, is_lock
 from turnmill.flows.objects import cache_of, remote_of
 from turnmill.flows.prepare import BUSY
 from turnmill.flows.versions import open_dvc
 from turnmill.formats.sources import source_base
 from turnmill.identity import erased
-from turnmill.identity.erased import OWN_DIGITS, Erased, ErasedRecord, read_erased, value_tag
+from turnmill.identity.erased import (
+    OWN_DIGITS,
+    Erased,
+    ErasedRecord,
+    id_tag,
+    read_erased,
+    value_tag,
+)
 from turnmill.identity.marks import Marker
 from turnmill.identity.stored import check_key
 from turnmill.key import key_check
@@ -121,8 +129,6 @@ class Plan(NamedTuple):
     found: Found
     namesakes: list[str]
     places: dict[str, Place]
-    unsure: int
-    """How many stored dialogues could be searched only by their surrogates."""
     other_files: list[str]
     """The user's own files that quote the dialogues, and will change."""
     is_done: bool
@@ -130,13 +136,19 @@ class Plan(NamedTuple):
     journal: Journal
 
 
-def _listed(key: bytes, asked: Sequence[Sought], records: set[ErasedRecord]) -> Erased:
-    spellings = {each for value in asked for each in value.spellings}
-    numbers = {each for value in asked for each in value.numbers}
+def _keyed(ids: Iterable[str]) -> Traces:
+    return Traces(filter(KEYED_ID.match, ids))
+
+
+def _listed(
+    key: bytes, values: Sequence[Sought], names: set[str], records: set[ErasedRecord]
+) -> Erased:
+    spellings = {each for value in values for each in value.spellings}
+    numbers = {each for value in values for each in value.numbers}
     return Erased(
         key_check(key),
         sorted(records),
-        sorted(value_tag(key, each) for each in spellings),
+        sorted({value_tag(key, each) for each in spellings} | {id_tag(key, x) for x in names}),
         sorted({len(each) for each in numbers if len(each) >= OWN_DIGITS}),
         sorted(set(map(len, spellings - numbers))),
     )
@@ -144,72 +156,77 @@ def _listed(key: bytes, asked: Sequence[Sought], records: set[ErasedRecord]) -> 
 
 def _receipt(asked: int, found: Found, listed: Erased) -> Receipt:
     now = datetime.now(UTC)
-    reasons = Counter(
-        why if why.startswith("has") else why.rpartition(" ")[0] for why in found.values()
-    )
+    reasons = (re.sub(r" (of|from) \S+$", r" \1 another", why) for why in found.values())
     return Receipt(
         name=f"{now:%Y%m%d-%H%M%S}-{md5(json.encode(listed))[:6]}",
         started=now.isoformat(timespec="seconds"),
         asked=asked,
-        dialogues={f"{x} another" if not x.startswith("has") else x: n for x, n in reasons.items()},
+        dialogues=dict(Counter(reasons)),
     )
 
 
-def _denied(workspace: Workspace, values: Sequence[Sought]) -> bool:
-    lines = (
-        Heard(Dialogue("", (Turn("user", x),))) for x in anonymizer_of(workspace).settings.deny
+def _doubts(stores: Stores, values: Sequence[Sought], unread: set[str]) -> Iterator[str]:
+    """What the search could not settle."""
+    if count := sum(bool(values and KEYED_ID.match(id)) for id in unread):
+        yield (
+            f"The sources no longer hold {count:,} stored dialogues whole. In those, a value is "
+            "found only if it was missed, or if it has the surrogate that it would get now. "
+            "An --id finds any of them."
+        )
+    denied = anonymizer_of(stores.workspace).settings.deny
+    lines = (Heard(Dialogue("", (Turn("user", each),))) for each in denied)
+    if any(value.verdict(line) == "found" for line in lines for value in values):
+        yield "Your deny list holds one of the values, and is left as it is."
+    for shelf in (each for each in stores.data.shelves[1:] if not each.held):
+        yield f"There is nothing on {shelf.name}. If it is only not mounted, it is not reached."
+
+
+def _is_done(workspace: Workspace, listed: Erased, found: Found, tables: Tables) -> bool:
+    earlier = read_erased(workspace.root, workspace.key)
+    return (
+        (bool(found) or set(listed.values) <= set(earlier.values))
+        and {each.words for each in listed.records} <= {each.words for each in earlier.records}
+        and not tables.holds_any(found)
     )
-    return any(value.verdict(line) == "found" for line in lines for value in values)
 
 
-def plan(stores: Stores, values: Sequence[str], ids: Sequence[str], folders: Sequence[str]) -> Plan:
+def plan(stores: Stores, given: Sequence[str], ids: Sequence[str], folders: Sequence[str]) -> Plan:
     """Any value may be an id too. Nothing is changed."""
-    workspace, asked = stores.workspace, [Sought(each) for each in (*values, *ids)]
+    workspace = stores.workspace
     anonymizer, marker = anonymizer_of(workspace), Marker(workspace.key)
+    values = [each for each in map(Sought, given) if each.is_value]
+    names = {x for each in map(Sought, (*given, *ids)) for x in (each.given, each.as_id)}
     surrogates: dict[Sought, list[Sought]] = {}
-    for value in (each for each in asked[: len(values)] if each.is_value):
+    for value in values:
         streets, surrogates[value] = stand_ins(value, anonymizer)
         surrogates |= {each: [] for each in streets}
-    names = {x for each in asked for x in (each.given, each.as_id) if x}
     sources = search_sources(workspace, list(surrogates), sorted(names))
+
     say("Searching every version.")
     disk = stores.on_disk(folders)
-    tables = Tables(stores.files(disk))
-    unread = tables.ids() - sources.covered
+    tables = Tables(files := stores.files(disk))
     found = finding.find_values(tables, surrogates, sources.covered) | sources.found
     found |= finding.find_ids(tables, names | set(map(anonymizer.name, names)), marker)
+    if strays := stores.data.strays_naming(_keyed(found)):
+        tables = Tables(files + strays)
     found = finding.with_relatives(tables, found)
-    found = finding.with_relatives(
-        tables, finding.find_twins(tables, found, sources.covered) | found
-    )
-    traces = finding.traces_of(tables, found, values)
-    listed = _listed(
-        workspace.key, asked, sources.records | finding.records_of(tables, found, marker)
-    )
-    earlier = read_erased(workspace.root, workspace.key)
-    is_listed = set(listed.values) <= set(earlier.values) or (
-        bool(found) and {x.words for x in listed.records} <= {x.words for x in earlier.records}
-    )
-    receipt = _receipt(len(asked), found, listed)
-    unsure = sum(bool(KEYED_ID.match(id)) for id in unread) if surrogates else 0
-    if unsure:
-        receipt.not_reached.append(
-            f"The sources no longer hold {unsure:,} stored dialogues whole. In those, a value was "
-            "found only if it was missed, or if it has the surrogate that it would get now."
-        )
-    if _denied(workspace, list(surrogates)):
-        receipt.not_reached.append("Your deny list holds one of the values, and was left as it is.")
-    others = (each for each in disk.items() if not each[0].startswith(OWN))
+    if twins := finding.find_twins(tables, found, sources.covered):
+        found = finding.with_relatives(tables, found | twins)
+
+    traces = finding.traces_of(tables, found, given)
+    records = sources.records | finding.records_of(tables, found, marker)
+    listed = _listed(workspace.key, values, names, records)
+    receipt = _receipt(len(given) + len(ids), found, listed)
+    receipt.not_reached = list(_doubts(stores, values, tables.ids() - sources.covered))
+    others = distinct([{path: blob for path, blob in disk.items() if not path.startswith(OWN)}])
+    known = sorted(traces.ids), sorted(traces.phrases), traces.outlines
     return Plan(
         found,
         [each for each in sources.namesakes if each not in found],
         sources.places | finding.places_of(tables, {*found, *sources.namesakes}),
-        unsure,
-        [x for x, blob in distinct([dict(others)]) if file_holds(blob.read(), traces.found_in)],
-        is_listed and not tables.holds_any(found),
-        Journal(
-            sorted(traces.ids), sorted(traces.phrases), traces.outlines, listed, receipt, [*folders]
-        ),
+        [path for path, blob in others if file_holds(blob.read(), traces.found_in)],
+        _is_done(workspace, listed, found, tables),
+        Journal(*known, listed, receipt, list(folders)),
     )
 
 
@@ -227,11 +244,12 @@ def _rewrite(stores: Stores, journal: Journal, traces: Traces) -> set[str]:
     added = {name: rewriter.keep(encode_json(journal.listed))}
     change_files(root, journal, dict(added))
     disk = stores.on_disk(journal.folders)
-    changes = rewriter.changes(disk)
-    locks = data.changes(
-        {x: y for x, y in disk.items() if not x.startswith(("data/", "reports/"))}, rewriter
-    )
-    changes |= {x: y for x, y in locks.items() if x.endswith(("dvc.lock", ".dvc"))}
+    # What dvc.lock names need not be what is on disk, where a clone has nothing.
+    in_git = {x: y for x, y in disk.items() if not x.startswith(("data/", "reports/"))}
+    changes = data.changes(in_git, rewriter)
+    changes |= {
+        x: y for x, y in rewriter.changes(disk).items() if not (is_lock(x) and x in changes)
+    }
     others: set[str] = set()
     if history and stores.dvc:
         with progress("versions") as advance:
@@ -244,7 +262,7 @@ def _rewrite(stores: Stores, journal: Journal, traces: Traces) -> set[str]:
                 receipt.commits, history.rewrite(changes_of, added, traces.redacted)
             )
         data.doomed |= journal.doomed
-        others = data.judge_strays(traces, Traces(filter(KEYED_ID.match, traces.ids)))
+        others = data.judge_strays(traces, _keyed(traces.ids))
         with stores.dvc.lock:
             data.store(rewriter.folder)
         journal.doomed = data.doomed
@@ -276,9 +294,7 @@ def _delete(stores: Stores, journal: Journal, traces: Traces) -> None:
     shutil.rmtree(workspace.private / "draft", ignore_errors=True)
     receipt.cache_entries += purge_shard_cache(workspace, traces.found_in, derived=True)
     if store := workspace.params.run.dask_store:
-        receipt.cache_entries += purge_dask_store(
-            store, Traces(filter(KEYED_ID.match, traces.ids)).names
-        )
+        receipt.cache_entries += purge_dask_store(store, _keyed(traces.ids).names)
     receipt.replies += forget(workspace.root, traces.ids, traces.phrases)
     save_journal(workspace.root, journal)
 
@@ -299,7 +315,8 @@ def _verify(stores: Stores, journal: Journal, traces: Traces) -> None:
 
 def _limits(stores: Stores, journal: Journal, others: set[str]) -> Iterator[str]:
     yield from OUT_OF_REACH
-    yield from (f"The remote {name}, which was left as it is." for name in stores.left)
+    for name in stores.left:
+        yield f"The remote {name}, which was left as it is and still has the old versions."
     for name in journal.receipt.git_remotes:
         yield (
             f"The old commits on the git remote {name}, with their reviews. No branch or tag leads "

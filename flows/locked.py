@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,7 +31,7 @@ class Swap(NamedTuple):
     new: str
 
 
-def _is_lock(path: str) -> bool:
+def is_lock(path: str) -> bool:
     return posixpath.basename(path) == "dvc.lock" or path.endswith(".dvc")
 
 
@@ -69,8 +70,11 @@ class Data:
 
     def _listing(self, hash: str) -> Listing:
         if hash not in self._listings:
-            blob = self._blob(hash)
-            self._listings[hash] = decode_listing(blob.read()) if blob else {}
+            self._listings[hash] = {}
+            # Another project's may be of a kind that has no MD5.
+            with suppress(KeyError, ValueError):
+                if blob := self._blob(hash):
+                    self._listings[hash] = decode_listing(blob.read())
         return self._listings[hash]
 
     def _outputs(self, lock: str, blob: Blob) -> Iterator[tuple[str, str]]:
@@ -90,7 +94,7 @@ class Data:
     def with_data(self, files: Files) -> Files:
         """The version as `dvc pull` would leave it, less the sources."""
         whole = dict(files)
-        for lock in filter(_is_lock, files):
+        for lock in filter(is_lock, files):
             for out, hash in self._outputs(lock, files[lock]):
                 contents = self._contents(out, hash)
                 self.named.update([hash], contents.values())
@@ -110,7 +114,7 @@ class Data:
         """
         whole = self.with_data(files)
         changes = rewriter.changes(whole)
-        for lock in [each for each in files if _is_lock(each) and each in whole and changes]:
+        for lock in [each for each in files if is_lock(each) and each in whole and changes]:
             outs = {
                 hash: new
                 for out, hash in self._outputs(lock, files[lock])
@@ -155,21 +159,23 @@ class Data:
             for hash in sorted(wanted, key=lambda each: each.endswith(DIR)):
                 shelf.add(hash, folder / hash.removesuffix(DIR))
 
-    def strays(self, shelf: Shelf) -> Iterator[tuple[str, Blob]]:
-        """The files there that no version names, such as those of a build that was not committed.
+    def _stray_listings(self, shelf: Shelf) -> dict[str, Listing]:
+        """Of a shelf that others may use, only those that look like Turnmill's folders."""
+        listings = {x: self._listing(x) for x in shelf.held - self.named if x.endswith(DIR)}
+        return {x: y for x, y in listings.items() if shelf.is_own or OWN_FOLDERS & y.keys()}
 
-        A shelf that others may use is asked only for what looks like Turnmill's folders.
-        """
+    def strays(self, shelf: Shelf) -> Iterator[tuple[str, Blob]]:
+        """The files there that no version names, such as those of a build with no commit."""
         unnamed = shelf.held - self.named
         paths = {each: each for each in unnamed if shelf.is_own and not each.endswith(DIR)}
-        for listing in map(self._listing, sorted(x for x in unnamed if x.endswith(DIR))):
-            if shelf.is_own or OWN_FOLDERS & listing.keys():
-                paths |= {
-                    hash: f"{hash}/{name}" for name, hash in listing.items() if hash in unnamed
-                }
-        return (
-            (path, Blob(hash, partial(self._read, hash))) for hash, path in sorted(paths.items())
-        )
+        for listing in self._stray_listings(shelf).values():
+            paths |= {hash: f"{hash}/{name}" for name, hash in listing.items() if hash in unnamed}
+        return ((paths[hash], Blob(hash, partial(self._read, hash))) for hash in sorted(paths))
+
+    def strays_naming(self, keyed: Traces) -> list[tuple[str, Blob]]:
+        """Those of the shared shelves that are this workspace's, as they have one of its ids."""
+        strays = (x for shelf in self.shelves if not shelf.is_own for x in self.strays(shelf))
+        return [each for each in strays if file_holds(each[1].read(), keyed.names)]
 
     def judge_strays(self, traces: Traces, keyed: Traces) -> set[str]:
         """Doom those that are this workspace's and hold traces. Return the others that do.
@@ -178,15 +184,13 @@ class Data:
         """
         others = set()
         for shelf in self.shelves:
-            for _, blob in self.strays(shelf):
-                if blob.key not in self.doomed and file_holds(
-                    content := blob.read(), traces.found_in
-                ):
+            for blob in (each for _, each in self.strays(shelf) if each.key not in self.doomed):
+                if file_holds(content := blob.read(), traces.found_in):
                     is_own = shelf.is_own or file_holds(content, keyed.names)
                     (self.doomed if is_own else others).add(blob.key)
-        self.doomed |= {
-            x for x, files in self._listings.items() if self.doomed.intersection(files.values())
-        }
+        for shelf in self.shelves:
+            listings = self._stray_listings(shelf).items()
+            self.doomed |= {x for x, files in listings if self.doomed.intersection(files.values())}
         return others - self.doomed
 
 

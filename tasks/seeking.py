@@ -20,7 +20,7 @@ from turnmill.formats.chunks import Call, Item, Record
 from turnmill.formats.read import Piece, items, parse, pieces
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile, source_files
-from turnmill.identity.erased import ErasedRecord, erased_record
+from turnmill.identity.erased import Barrier, Erased, ErasedRecord, erased_record
 from turnmill.identity.marks import Join, Marker, from_table, numbering
 from turnmill.identity.upgrade import former_corpus
 from turnmill.privacy.anonymizer import anonymizer_of
@@ -147,11 +147,15 @@ def search_sources(workspace: Workspace, values: Sequence[Sought], ids: Sequence
     hits = [(owners[row].as_py(), *hit) for row, hit in search.hits.items()]
     found = {id: why for id, why, *_ in hits if why != "namesake"}
     own = register.filter(pc.is_in(register["id"], pa.array(found, pa.string())))
+    # Whatever the list will keep out of the next build must leave the earlier ones too.
+    barrier = Barrier(Erased("", list(map(erased_record, from_table(own)))), workspace.key)
+    known = from_table(register) if found else []
+    found = {each.id: "has the same text" for each in known if barrier.holds_call(each)} | found
     is_gone = np.invert(pc.is_in(register["key"], marks["key"]).to_numpy())
     return InSources(
         found,
         sorted({id for id, *_ in hits} - found.keys()),
         {id: place for id, _, place in hits},
-        set(map(erased_record, from_table(own))),
+        {erased_record(each) for each in known if each.id in found},
         set(owners.to_pylist()) - set(register["id"].filter(is_gone).to_pylist()),
     )

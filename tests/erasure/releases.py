@@ -131,9 +131,9 @@ def three_releases(home):
     create_workspace(root, [str(home / "raw")], "airline")
     run(home, "git", "init", "--bare", "origin.git")
     run(root, "git", "remote", "add", "origin", "../origin.git")
-    with Repo(str(root)) as repo, repo.config.edit() as config:
+    with chdir(root), Repo() as repo, repo.config.edit() as config:
         config["core"]["remote"] = "store"
-        config["remote"]["store"] = {"url": "../../store"}
+        config["remote"]["store"] = {"url": "../store"}
     with Server() as server:
         configure(root, simulate={"teaching": 0}, run={"workers": 1}, train=quick_settings(home))
         for week in range(3):

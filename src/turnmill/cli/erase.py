@@ -1,6 +1,7 @@
 """`turnmill erase`: one person's dialogues, from every version."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -102,7 +103,10 @@ def _is_wanted(plan: "Plan", stores: "Stores", yes: bool) -> bool:
     ]
     history = "git's history" if stores.history else ""
     print(f"This rewrites {'; '.join(filter(None, ['the workspace', history, *places]))}.")
-    return yes or typer.confirm("It cannot be undone. Erase them?", abort=True)
+    with suppress(typer.Abort):
+        if yes or typer.confirm("It cannot be undone. Erase them?"):
+            return True
+    raise TurnmillError("Nothing was erased.")
 
 
 def _conclude(receipt: "Receipt") -> None:

@@ -90,8 +90,8 @@ def _in_text(content: bytes) -> Iterator[bytes]:
     if b"\\" in content:
         yield _ESCAPES.sub(_unescaped, content).replace(b'\\"', b'"')
     if b"examples:" in content:
-        # A pack marks a slot's value with brackets.
-        yield content.translate(None, b"[]")
+        # A pack marks a slot's value with brackets, and YAML may fold a sentence anywhere.
+        yield b" ".join(content.translate(None, b"[]").split()).replace(b"''", b"'")
     if b"</" in content:
         yield encoded(html.unescape(_INLINE.sub("", content.decode(errors="replace"))))
 

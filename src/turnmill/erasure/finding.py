@@ -183,7 +183,7 @@ def find_twins(tables: Tables, ids: Collection[str], covered: Collection[str]) -
         if (each.origin.id, _as_spoken(each).turns) in spoken:
             same.add(each.id)
     return {
-        id: "has the text of one of them"
+        id: "has the same text"
         for id in sorted(same.difference(ids, covered))
         if KEYED_ID.match(id)
     }

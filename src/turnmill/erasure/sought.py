@@ -164,7 +164,7 @@ class Sought:
     @property
     def spellings(self) -> tuple[str, ...]:
         """What the keyed list knows it by."""
-        return self.numbers or (self.email or self._whole or squeezed(plain(self.given)),)
+        return self.numbers or tuple(filter(None, [self.email or self._whole]))
 
     def verdict(self, heard: Heard) -> Verdict:
         if self.numbers:

@@ -1,7 +1,7 @@
 """What the anonymizer makes of a value, by which it is found once its source has gone."""
 
 from turnmill.corpus.records import Dialogue, Label, Turn, layer
-from turnmill.erasure.sought import Sought
+from turnmill.erasure.sought import Sought, plain
 from turnmill.language.lexicon import LANGUAGES, word_lists
 from turnmill.privacy.anonymizer import Anonymizer
 
@@ -12,8 +12,9 @@ SHORTEST_ADDRESS = 6
 def _surrogate_labels(value: Sought, anonymizer: Anonymizer) -> list[list[Label]]:
     """In answer to each question. Who asks for what can bear on a surrogate."""
     spellings = dict.fromkeys([value.given, *value.numbers, *filter(None, [value.email])])
-    if value.given.isascii() and not (value.numbers or value.email):
-        spellings[value.given.title()] = None
+    if not (value.numbers or value.email):
+        text = plain(value.given)
+        spellings[text.title() if text.isascii() else "".join(text.split())] = None
     calls = [
         Dialogue("", (Turn("system", question), Turn("user", spelling)))
         for language in LANGUAGES

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from turnmill.corpus.records import Dialogue
 from turnmill.errors import TurnmillError
-from turnmill.identity.marks import FLAG_BITS, Mark, Numbering, Start, is_telling
+from turnmill.identity.marks import BY_USER, Mark, Numbering, Start, is_telling
 from turnmill.key import key_check
 from turnmill.language.spoken import find_runs
 from turnmill.storage import decode_versioned
@@ -43,7 +43,7 @@ class ErasedRecord(Struct, frozen=True, order=True):
     is_lasting: bool
     """Whether its id in the source is one that no other call has."""
     said: tuple[int, ...]
-    """The user's telling turns."""
+    """The marks of the user's turns."""
 
 
 class Erased(Struct, frozen=True):
@@ -66,8 +66,12 @@ def value_tag(key: bytes, value: str) -> str:
     return hmac.digest(key, f"erased {value}".encode(errors="surrogatepass"), "sha256").hex()[:32]
 
 
+def id_tag(key: bytes, id: str) -> str:
+    return value_tag(key, f"id {squeezed(normalize('NFKC', id).casefold())}")
+
+
 def said(turns: Iterable[int]) -> tuple[int, ...]:
-    return tuple(each >> FLAG_BITS for each in turns if is_telling(each))
+    return tuple(each for each in turns if each & BY_USER)
 
 
 def erased_record(mark: Mark) -> ErasedRecord:
@@ -138,13 +142,13 @@ class Barrier:
         self._saying: dict[int, list[ErasedRecord]] = {}
         for each in erased.records:
             self._named.setdefault(each.name, []).append(each)
-            if len(set(each.said)) >= OWN_TURNS:
-                self._saying.setdefault(each.said[-1], []).append(each)
+            telling = list(filter(is_telling, each.said))
+            if each.words and len(set(telling)) >= OWN_TURNS:
+                self._saying.setdefault(telling[-1], []).append(each)
 
     def keeps_out(self, record: Dialogue, mark: Mark) -> bool:
         return (
-            mark.words in self._words
-            or self._has_grown(mark)
+            self.holds_call(mark)
             or self._goes_on(record, mark)
             or self._lists(self._values_in(record))
         )
@@ -152,11 +156,14 @@ class Barrier:
     def _lists(self, values: Iterable[str]) -> bool:
         return any(value_tag(self._key, each) in self._values for each in values)
 
-    def _has_grown(self, mark: Mark) -> bool:
-        turns = set(said(mark.turns))
+    def holds_call(self, mark: Mark) -> bool:
+        """Whether the record is an erased one, or has grown from one."""
+        turns = set(mark.turns)
         alike = [x for turn in turns for x in self._saying.get(turn, ())]
         alike += self._named.get(mark.name, ())
-        return any(each.said and turns.issuperset(each.said) for each in alike)
+        return mark.words in self._words or any(
+            any(map(is_telling, each.said)) and turns.issuperset(each.said) for each in alike
+        )
 
     def _goes_on(self, record: Dialogue, mark: Mark) -> bool:
         """Whether it is more of an erased ticket, rather than a stranger's call with its id."""
@@ -167,8 +174,9 @@ class Barrier:
         stretches = (text[at : at + size] for size in self._letters for at in range(len(text)))
         return (
             mark.start != Start.OPENING
-            or any(set(each.said).intersection(said(mark.turns)) for each in named)
-            or self._lists([squeezed(record.id.casefold()), *stretches])
+            or any(is_telling(x) and x in mark.turns for each in named for x in each.said)
+            or id_tag(self._key, record.id) in self._values
+            or self._lists(stretches)
         )
 
     def _values_in(self, record: Dialogue) -> Iterator[str]:
