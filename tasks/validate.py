@@ -97,8 +97,9 @@ def _survey(job: Job, shards: Sequence[Shard]) -> SurveyedCorpus:
 def _source_records(job: Job) -> int:
     has_sources = job.workspace.is_built("anonymize")
     read = job.workspace.manifest("anonymize").counts if has_sources else Counts()
-    # The parts of a ticket are one record.
-    return read.received - read.reasons.get("rejected", {}).get("joined", 0)
+    # The parts of a ticket are one record, and an erased one is no loss.
+    rejected = read.reasons.get("rejected", {})
+    return read.received - rejected.get("joined", 0) - rejected.get("erased", 0)
 
 
 def _judge(
