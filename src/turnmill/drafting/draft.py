@@ -25,7 +25,6 @@ from turnmill.drafting.entries import (
     act_entries,
     choose,
     identifier,
-    later_turns,
     reply_entries,
     slot_entries,
 )
@@ -70,6 +69,12 @@ def _quotable(dialogue: Dialogue) -> Dialogue:
     return replace(dialogue, turns=tuple(Turn(t.speaker, cleared(t.text)) for t in dialogue.turns))
 
 
+def _intent_name(topic: str) -> str:
+    """The topic's first key phrase, and the second too if that has no space in it."""
+    phrases = topic.split(", ")
+    return identifier(" ".join(phrases[: 1 if " " in phrases[0] else 2])) or "other"
+
+
 def _topic_entries(
     workspace: Workspace, catalogue: Catalogue, owners: dict[str, str]
 ) -> Iterator[Entry]:
@@ -84,9 +89,7 @@ def _topic_entries(
         merged[names[topic.id]] += requests
     for name, requests in merged.items():
         if examples := choose((each, owners[each]) for each in requests):
-            yield Entry(
-                "topic", identifier(name.split(", ")[0]) or "other", examples, len(requests)
-            )
+            yield Entry("topic", _intent_name(name), examples, len(requests))
 
 
 def _find_entries(
@@ -113,7 +116,7 @@ def _find_entries(
     if "intent" not in given:
         owners = {request: each.id for each in dialogues if (request := request_of(each))}
         entries += _topic_entries(workspace, catalogue, owners)
-        entries += reply_entries(later_turns(marked), slots, *reading)
+        entries += reply_entries(marked, slots, *reading)
     if "act" not in given:
         entries += act_entries(marked, slots, *reading)
     return [*entries, *{id(each): each for each in slots.values()}.values()]
@@ -191,13 +194,14 @@ def draft_pack(workspace: Workspace, shards: Sequence[Shard]) -> Draft:
         )
     given = {
         name
-        for name in SECTIONS
+        for name in ("intent", "act", "slot")
         if 2 * sum(any(is_labelled(t, name) for t in d.turns) for d in chosen) > len(chosen)
     }
     languages = Counter(language_of(" ".join(t.text for t in each.turns)) for each in chosen)
     old = workspace.pack.in_language(languages.most_common(1)[0][0])
     content = old.model_dump(mode="json", exclude_defaults=True, exclude=set(BOUND_TO_NAMES))
-    content |= _in_use(real(), content) | {"language": old.language}
+    untouched = {key: content.get(key, {}) for key in map(SECTIONS.__getitem__, given)}
+    content |= _in_use(real(), content) | untouched | {"language": old.language}
 
     catalogue = read_catalogue(workspace.root)
     if "intent" not in given:

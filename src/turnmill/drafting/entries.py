@@ -20,7 +20,8 @@ from turnmill.language.text import sentence_spans
 from turnmill.synthesis.cues import is_question
 
 OMITTED = "…"
-EXAMPLES = 12
+EXAMPLES = 15
+SLOT_EXAMPLES = 20
 LONGEST_EXAMPLE = 160
 TYPICAL = 0.85
 """Examples come from this share of a group: the rest may be there by chance."""
@@ -82,7 +83,12 @@ def slot_entries(slots: Sequence[FoundSlot], marked: Marked) -> dict[Value, Entr
         if values and all(each in places for each in values)
         if not re.search(rf"[\[\]{OMITTED}]", values[0].text)
     }
-    order = sorted(turns, key=lambda text: (len(text) > LONGEST_EXAMPLE, stable_hash(text)))
+
+    def awkwardness(text: str) -> tuple[bool, bool, int]:
+        several = len({places[each] for each in turns[text][0]}) > 2
+        return len(text) > LONGEST_EXAMPLE, several, stable_hash(text)
+
+    order = sorted(turns, key=awkwardness)
     for place, entry in reversed(list(enumerate(entries))):
         seen, ranked = Counter[str](), []
         for text in order:
@@ -90,7 +96,7 @@ def slot_entries(slots: Sequence[FoundSlot], marked: Marked) -> dict[Value, Entr
                 seen[said[0]] += 1
                 ranked.append((seen[said[0]], text))
         for _, text in sorted(ranked, key=lambda each: each[0]):
-            if len(entry.examples) >= EXAMPLES:
+            if len(entry.examples) >= SLOT_EXAMPLES:
                 break
             values, owner = turns[text]
             for other in {places[each] for each in values}:
@@ -135,7 +141,7 @@ def act_entries(
                 text, bare = turn.text[start:end], without_values(turn.text, own, start, end)
                 said[is_question(text)].append(Utterance(text, bare, dialogue.id, answer))
     for asks in (True, False):
-        moves = find_moves(said[asks], MOST_MOVES, encoder, device)
+        moves = find_moves(said[asks], MOST_MOVES, len(marked), encoder, device)
         for move, subject in zip(moves, _subjects(moves), strict=True):
             slot = _usual_slot(move, slots) if asks else None
             act, verb = ("request", "ask") if asks else ("inform", "tell")
@@ -145,7 +151,7 @@ def act_entries(
             yield Entry("act", name, _examples(move), len(move), act=act, target=slot)
 
 
-def later_turns(marked: Marked) -> Iterator[Utterance]:
+def _later_turns(marked: Marked) -> Iterator[Utterance]:
     """The customers' turns, but for those of the opening request."""
     for dialogue, values in marked:
         request = request_of(dialogue)
@@ -159,10 +165,10 @@ def later_turns(marked: Marked) -> Iterator[Utterance]:
 
 
 def reply_entries(
-    turns: Iterable[Utterance], slots: Mapping[Value, Entry], encoder: str, device: str
+    marked: Marked, slots: Mapping[Value, Entry], encoder: str, device: str
 ) -> Iterator[Entry]:
     """The customers' moves, turn by turn."""
-    moves = find_moves(turns, MOST_REPLIES, encoder, device)
+    moves = find_moves(_later_turns(marked), MOST_REPLIES, len(marked), encoder, device)
     for move, subject in zip(moves, _subjects(moves), strict=True):
         asks = sum(is_question(each.text) for each in move) >= MOSTLY * len(move)
         slot = None if asks else _usual_slot(move, slots)

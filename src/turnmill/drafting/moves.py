@@ -15,6 +15,8 @@ MOST_CLUSTERED = 1200
 MOST_COPIES = 4
 """A scripted sentence counts this often at most: enough to be a move by itself."""
 FEWEST_DIALOGUES = 3
+RECURRING = 0.03
+"""The share of the dialogues that a move must be in."""
 PER_MOVE = 40
 """There is at least one move for so many utterances, up to half of the most."""
 
@@ -29,7 +31,7 @@ class Utterance(NamedTuple):
 
 
 def find_moves(
-    utterances: Iterable[Utterance], most: int, encoder: str, device: str
+    utterances: Iterable[Utterance], most: int, dialogues: int, encoder: str, device: str
 ) -> list[list[Utterance]]:
     """Groups of like utterances, the commonest first, and each with its most typical first."""
     alike = defaultdict[str, list[Utterance]](list)
@@ -48,6 +50,6 @@ def find_moves(
         likeness = vectors[places] @ unit(vectors[places].sum(0))
         ordered = dict.fromkeys(texts[n] for n in places[np.argsort(-likeness, kind="stable")])
         move = [each for bare in ordered for each in alike[bare]]
-        if len({each.dialogue for each in move}) >= FEWEST_DIALOGUES:
+        if len({each.dialogue for each in move}) >= max(FEWEST_DIALOGUES, RECURRING * dialogues):
             moves.append(move)
     return sorted(moves, key=len, reverse=True)

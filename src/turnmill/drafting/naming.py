@@ -10,6 +10,7 @@ from turnmill.annotator.dialogue.phrases import distinct
 from turnmill.annotator.dialogue.topic_reviews import LONGEST_NAME
 from turnmill.annotator.dialogue.topics import Topic, by_topic
 from turnmill.console import say
+from turnmill.errors import PassingError, TurnmillError
 from turnmill.language.text import language_of
 from turnmill.llm.records import Request, Unusable
 from turnmill.llm.structured import read_json, schema_of
@@ -56,8 +57,14 @@ def ask_names(workspace: Workspace, title: str, groups: Sequence[Group]) -> list
         return [None] * len(groups)
     with open_context(workspace, title) as context:
         requests = [_request(each, context) for each in groups]
-        context.client.announce(requests)
-        replies = context.ask(requests)
+        try:
+            context.client.announce(requests)
+            replies = context.ask(requests)
+        except PassingError:
+            raise
+        except TurnmillError as error:
+            say(f"The endpoint gave no names, so key phrases serve. {error}")
+            return [None] * len(groups)
     if faults := [each.fault for each in replies if each.fault]:
         say(f"The endpoint named only {len(groups) - len(faults)} of {len(groups)}: {faults[0]}.")
     return [None if each.fault else msgspec.convert(each.value, Naming) for each in replies]

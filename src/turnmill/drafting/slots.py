@@ -20,7 +20,8 @@ from turnmill.language.text import PAUSES, STOPS, clause_spans, mask
 FEWEST_VALUES = 2
 FEWEST_MENTIONS = 6
 MOST_NAMES = 3000
-MOST_GROUPS_OF_NAMES = 6
+GROUPS_OF_NAMES = (5, 10)
+"""The fewest and the most. Those that come to have one title are joined."""
 MOST_SLOTS = 20
 ONE_PART = 0.12
 """The share of its kind's mentions that a slot needs, to be parted from the others."""
@@ -53,7 +54,7 @@ def _groups_of_names(mentions: Sequence[Value], encoder: str, device: str) -> It
     }
     if lists := list(by_value.values()):
         means = np.stack([np.mean([vectors[each] for each in own], 0) for own in lists])
-        for places in members(cluster(means, 3, MOST_GROUPS_OF_NAMES)):
+        for places in members(cluster(means, *GROUPS_OF_NAMES)):
             yield [each for place in places for each in lists[place]]
 
 
@@ -110,6 +111,8 @@ def _figure_slots(kind: str, mentions: Sequence[Value]) -> Iterator[FoundSlot]:
         parts = _parted(mentions, [_role(each, "legs", LEAD) for each in mentions])
         rest = [*parts["start"], *parts[""]]
         yield from (FoundSlot("return date", parts["return"]), FoundSlot(kind, rest))
+    elif kind in ("time", "duration"):
+        yield FoundSlot(kind, list(mentions))
     else:
         parts = _parted(mentions, list(map(_subject, mentions)))
         if len(subjects := parts.keys() - {""}) == 1 and len(parts[""]) < len(mentions) / 2:

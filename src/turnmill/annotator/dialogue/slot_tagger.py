@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -45,6 +44,8 @@ BEFORE, AFTER = 0.6, 0.3
 ASKED = 4
 """How many times likelier than another the slot is that the agent has just asked for."""
 WITHIN_VALUE = re.compile(r"[ \-~'’&.(（]{0,3}")
+SAME_VALUE = 0.05
+"""Neighbours are one value unless they are less likely than this to be of one slot."""
 TEXTS_AT_A_TIME = 200
 
 
@@ -120,17 +121,21 @@ def _load(model: Path) -> tuple[SlotsCard, Ridge]:
 def _values(
     text: str, spans: Sequence[Span], chances: np.ndarray, names: Sequence[str], asked: set[str]
 ) -> Iterator[Label]:
-    inside = chances[:, 1:] * [ASKED if name in asked else 1 for name in names]
-    inside *= (1 - chances[:, :1]) / np.maximum(inside.sum(1, keepdims=True), 1e-12)
-    best = np.where(chances[:, 0] < 0.5, inside.argmax(1), -1)
-    gaps = (text[spans[n - 1][1] : spans[n][0]] if n else "" for n in range(len(spans)))
-    stretch = np.cumsum([not WITHIN_VALUE.fullmatch(gap) for gap in gaps])
-    for (slot, _), run in groupby(range(len(spans)), lambda n: (best[n], stretch[n])):
-        if slot >= 0:
-            places = list(run)
-            start, end = spans[places[0]][0], spans[places[-1]][1]
-            chance = round(float(inside[places, slot].mean()), 3)
-            yield Label(SLOT, "model", names[slot], text[start:end], start, end, confidence=chance)
+    slots = chances[:, 1:] * [ASKED if name in asked else 1 for name in names]
+    slots /= np.maximum(slots.sum(1, keepdims=True), 1e-12)
+    runs: list[list[int]] = []
+    for n in np.flatnonzero(chances[:, 0] < 0.5).tolist():
+        is_next = runs and runs[-1][-1] == n - 1
+        joins = is_next and WITHIN_VALUE.fullmatch(text[spans[n - 1][1] : spans[n][0]])
+        if joins and slots[n - 1] @ slots[n] >= SAME_VALUE:
+            runs[-1].append(n)
+        else:
+            runs.append([n])
+    for run in runs:
+        start, end = spans[run[0]][0], spans[run[-1]][1]
+        likeliest = (slots[run] * (1 - chances[run, :1])).mean(0)
+        name, chance = names[likeliest.argmax()], round(float(likeliest.max()), 3)
+        yield Label(SLOT, "model", name, text[start:end], start, end, confidence=chance)
 
 
 def _lacks_slots(turn: Turn) -> bool:
