@@ -112,7 +112,7 @@ def _find_entries(
         if turn.speaker == "user" and "slot" not in given
     ]
     slots = slot_entries(find_slots(mentions, *reading), marked)
-    entries = []
+    entries: list[Entry] = []
     if "intent" not in given:
         owners = {request: each.id for each in dialogues if (request := request_of(each))}
         entries += _topic_entries(workspace, catalogue, owners)
