@@ -7,6 +7,7 @@ process. The encoder reads a sample of the same dialogues, before the stage and 
 """
 
 import argparse
+import gc
 import shutil
 import tempfile
 import time
@@ -98,6 +99,7 @@ def main() -> None:
     parser.add_argument("workspace", type=Path)
     parser.add_argument("--peer", type=Path, help="keep the exported encoder here, and reuse it")
     arguments = parser.parse_args()
+    gc.set_threshold(200_000, 20, 20)  # As the command line does.
     with tempfile.TemporaryDirectory() as folder:
         workspace = copied(arguments.workspace, Path(folder))
         dialogues, pack = list(stream(workspace.shards("screen"))), workspace.pack

@@ -5,9 +5,6 @@ from typing import Annotated
 
 import typer
 
-DEFAULTS = {"layers": 10, "tuned_layers": 6, "epochs": 10, "max_characters": 800_000}
-"""Those that differ from the stage's, which has to share a build's time with the others."""
-
 
 def train(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Labelled dialogues.")],
@@ -42,7 +39,7 @@ def train(
 
     stored = validate(Params, read_yaml(params) if params else {}, str(params))
     options = {"backbone": backbone, "layers": layers, "lora_rank": lora_rank, "epochs": epochs}
-    chosen = DEFAULTS | stored.train.model_dump(exclude_unset=True)
+    chosen = stored.train.model_dump(exclude_unset=True)
     chosen |= {name: value for name, value in options.items() if value is not None}
     settings = validate(TrainSettings, chosen, "train")
     with withholding():
