@@ -9,29 +9,35 @@ from turnmill.privacy.anonymizer import Anonymizer
 SHORTEST_ADDRESS = 6
 
 
-def _surrogate_labels(value: Sought, anonymizer: Anonymizer) -> list[list[Label]]:
-    """In answer to each question. Who asks for what can bear on a surrogate."""
+def _answers(value: Sought, anonymizer: Anonymizer, opening: int) -> list[list[Label]]:
+    """Its surrogates in answer to each question, since what is asked can bear on them."""
     spellings = dict.fromkeys([value.given, *value.numbers, *filter(None, [value.email])])
     if not (value.numbers or value.email):
         text = plain(value.given)
         spellings[text.title() if text.isascii() else "".join(text.split())] = None
     calls = [
-        Dialogue("", (Turn("system", question), Turn("user", spelling)))
-        for language in LANGUAGES
-        for question in word_lists("erasure", language)["questions"]
+        (Turn("user", lists["openings"][opening]), Turn("system", question), Turn("user", spelling))
+        for lists in (word_lists("erasure", language) for language in LANGUAGES)
+        for question in lists["questions"]
         for spelling in spellings
     ]
-    done = (each.dialogue for each in anonymizer.anonymize(calls) if each.verdict == "kept")
-    return [layer(each.turns[1], "surrogate") for each in done]
+    done = anonymizer.anonymize([Dialogue("", turns) for turns in calls])
+    return [layer(x.dialogue.turns[-1], "surrogate") for x in done if x.verdict == "kept"]
 
 
 def stand_ins(value: Sought, anonymizer: Anonymizer) -> tuple[list[Sought], list[Sought]]:
-    """An address without its city, as a caller may give it; and the value's surrogates."""
-    answers = [each for each in _surrogate_labels(value, anonymizer) if each]
-    firsts = (each[0] for each in answers if each[0].name == "address")
+    """An address without its city, as a caller may give it; and the value's surrogates.
+
+    A surrogate that differs between two calls, as a lone surname's does, would find only strangers.
+    """
+    calls = [list(filter(None, _answers(value, anonymizer, opening))) for opening in (0, 1)]
+    firsts = (each[0] for each in calls[0] if each[0].name == "address")
     streets = {value.given[each.start :] for each in firsts if each.start}
-    whole = {" ".join(label.value for label in each) for each in answers}
+    one, other = ({" ".join(x.value for x in each) for each in answers} for answers in calls)
+    lasting = (
+        each for each in sorted(one & other) if 2 * len(each) >= len("".join(value.spellings[:1]))
+    )
     return (
         [Sought(each) for each in sorted(streets) if len(each) >= SHORTEST_ADDRESS],
-        [each for each in map(Sought, sorted(whole)) if each.is_value],
+        [each for each in map(Sought, lasting) if each.is_value],
     )
