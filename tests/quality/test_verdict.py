@@ -149,6 +149,22 @@ def test_a_suite_that_great_expectations_saved_runs(tmp_path):
     assert titles(checked(root, calls(2)), "warned") == ["No demands"]
 
 
+def test_an_earlier_workspace_does_not_claim_that_no_simulated_dialogue_is_held_out(tmp_path):
+    suite = make_workspace(tmp_path, {"run": {"workers": 1}}).root / "expectations/dialogues.json"
+    old = "Generated and simulated dialogues are in the train split"
+    suite.write_text(
+        suite.read_text().replace("Dialogues that Turnmill made are all in the train split", old)
+    )
+    plant(
+        workspace := Workspace(tmp_path),
+        "annotate",
+        [replace(*calls(1, "simulated"), split="test")],
+    )
+    run_stage(workspace, "validate")
+    assert old not in visible(workspace)
+    assert "The validation and test splits hold 1 synthetic dialogue," in visible(workspace)
+
+
 def test_withheld_labels_fail_nothing(tmp_path):
     def unsure(dialogue):
         """The annotator answers only where nothing is amiss, and for one act."""
@@ -166,3 +182,4 @@ def test_withheld_labels_fail_nothing(tmp_path):
     workspace = checked(tmp_path, [*map(unsure, real), *generated])
     assert titles(workspace) == titles(workspace, "warned") == []
     assert "reason on dialogues 60 0% never" in visible(workspace)
+    assert "withheld most labels, being unsure, in: reason" in visible(workspace)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from turnmill.annotator.dialogue.topics import TOPIC
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.kept_columns import FORMS
-from turnmill.quality.facts import FACTS, REQUESTS
+from turnmill.quality.facts import FACTS
 from turnmill.quality.profile import REAL
 from turnmill.quality.summary import Breakdown, Content
 
@@ -100,10 +100,10 @@ def _breakdown(name: str, is_column: bool, facts: pd.DataFrame, lead: pd.DataFra
 
 
 def _lead(facts: pd.DataFrame) -> str:
-    """The topics; or else what customers ask for in their turns; or else the finest layer."""
+    """The topics, or else the layer that divides the dialogues most finely."""
     named = facts[~facts["is_column"] & (facts["value"] != "")]
     sizes = named.groupby("name")["value"].nunique()
-    ranked = sorted(sizes.index, key=lambda x: (x != TOPIC, x != REQUESTS, -sizes[x], x))
+    ranked = sorted(sizes.index, key=lambda x: (x != TOPIC, -sizes[x], x))
     return str(ranked[0]) if ranked else ""
 
 

@@ -6,7 +6,7 @@ from turnmill.corpus.records import SYNTHETIC
 from turnmill.quality.summary import Summary
 from turnmill.quality.wording import counted
 
-EASILY_TOLD = 0.9
+EASILY_TOLD, LOW_COVERAGE = 0.9, 0.5
 
 
 def _of_the_mix(summary: Summary) -> Iterator[str]:
@@ -37,6 +37,8 @@ def _of_the_labels(summary: Summary) -> Iterator[str]:
             "A model's labels in these layers were never checked on real dialogues, so their "
             f"accuracy is unknown: {', '.join(unchecked)}."
         )
+    if sparse := [name for name, each in summary.coverage.items() if each.share < LOW_COVERAGE]:
+        yield f"The annotator withheld most labels, being unsure, in: {', '.join(sparse)}."
     if learning:
         yield from filter(None, [learning.kept_earlier, learning.scored_worse])
 

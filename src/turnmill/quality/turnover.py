@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import Struct
@@ -42,7 +43,7 @@ def turnover(release: Path, new: pa.Table, ledgers: Iterable[Path]) -> Turnover 
     differ = {
         part: pc.not_equal(now[part], then[part]).fill_null(True).to_numpy() for part in PARTS
     }
-    changed = int((sum(differ.values()) > 0).sum()) if len(now) else 0
+    changed = int(np.any([*differ.values()], axis=0).sum())
     return Turnover(
         added=len(new) - len(now),
         removed=_reasons(old["id"].filter(pc.invert(pc.is_in(old["id"], new["id"]))), ledgers),

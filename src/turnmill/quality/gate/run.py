@@ -106,7 +106,7 @@ def check_shard(
     shard: Shard, checks: list[Check], columns: ColumnTypes, pack: Pack
 ) -> dict[str, bytes]:
     """`checks` are those of `SHARD_TABLES`."""
-    files, found = {}, {}
+    files, found = dict[str, bytes](), dict[int, Check]()
     for name, table in _shard_tables(shard.table(), columns, pack).items():
         by_row = _of(checks, name, by_row=True)
         for place, each in zip(by_row, run_checks([*by_row.values()], table), strict=True):

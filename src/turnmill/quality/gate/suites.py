@@ -28,11 +28,14 @@ LONGEST_CAUSE = 300
 NO_COLUMN = re.compile(r'The column "[^"]*" in BatchData does not exist')
 # What Great Expectations adds when it saves a suite, and refuses when it is given one.
 BOOKKEEPING = ("id", "rendered_content")
-# Workspaces of release 0.1.0 have a check whose name claims more than it shows.
+# Workspaces of release 0.1.0 have checks whose names claim more than they show.
 RENAMED = {
     "No personal data is left": (
         "No dialogue that is kept matches the patterns or lists of personal data"
-    )
+    ),
+    "Generated and simulated dialogues are in the train split": (
+        "Dialogues that Turnmill made are all in the train split"
+    ),
 }
 # These name failing rows, but judge each by the others.
 AMONG_ROWS = re.compile("to_be_unique$|creasing|z_scores|outliers|_type")
@@ -85,7 +88,7 @@ def _load(path: Path) -> list[Check]:
     try:
         data = json.loads(path.read_bytes())
         table = (data.get("meta") or {}).get("table") or _table_named(path.stem)
-        expectations = [
+        expectations: list[dict[str, Any]] = [
             {"kwargs": {}} | {k: v for k, v in each.items() if k not in BOOKKEEPING}
             for each in data["expectations"]
         ]
@@ -137,17 +140,26 @@ def is_by_row(check: Check) -> bool:
     return names_rows and not AMONG_ROWS.search(check.expectation["type"])
 
 
+def _texts(argument: object) -> Iterator[str]:
+    if isinstance(argument, dict | list):
+        for each in argument.values() if isinstance(argument, dict) else argument:
+            yield from _texts(each)
+    elif isinstance(argument, str):
+        yield argument
+
+
 def mentions(checks: Iterable[Check], column: str) -> bool:
     """Whether a check may use the column, as its subject or in a condition."""
-    arguments = [each.expectation["kwargs"] for each in checks]
-    return json.dumps(column)[1:-1] in json.dumps(arguments)
+    return any(column in text for each in checks for text in _texts(each.expectation["kwargs"]))
 
 
 def needed(checks: Sequence[Check], table: pa.Table, *more: str) -> pa.Table:
     """The table with only the columns that the checks can see, and those of `more`."""
     if any(each.expectation["type"].startswith("expect_table_column") for each in checks):
         return table
-    return table.select([x for x in table.column_names if x in more or mentions(checks, x)])
+    names = [each for each in table.column_names if each in more or mentions(checks, each)]
+    # With no column, there would be no rows to count.
+    return table.select(names or [0])
 
 
 def run_checks(checks: Sequence[Check], table: pa.Table) -> list[Judged]:
@@ -156,10 +168,11 @@ def run_checks(checks: Sequence[Check], table: pa.Table) -> list[Judged]:
     # Reference cycles in Great Expectations hold on to the last table that it was given.
     gc.collect(1)
     with quiet():
-        frame = needed(checks, table, table.column_names[0]).to_pandas()
+        frame = needed(checks, table).to_pandas()
+        # A suite needs the context that this makes, which a Dask worker does not have yet.
+        batch = _batches().get_batch({"dataframe": frame})
         built = [_build(each.expectation, place) for place, each in enumerate(checks)]
         suite = gx.ExpectationSuite(name="suite", expectations=built)
-        batch = _batches().get_batch({"dataframe": frame})
         results = batch.validate(suite, result_format=RESULT_FORMAT).results
     by_place = {each.expectation_config.meta["place"]: each for each in results}
     return [_read(check, by_place.get(place), table) for place, check in enumerate(checks)]
