@@ -70,7 +70,7 @@ class Evidence(Struct, frozen=True):
 
     @property
     def method(self) -> str:
-        finders = ["patterns with checksums", "rules for dictated values"]
+        finders = ["patterns", "rules for dictated values"]
         finders += ["a statistical tagger"] * self.tagger + ["a model of names"] * self.name_model
         finders += [f"{_some(self.listed, 'item')} of the owner's lists"] * bool(self.listed)
         sought = f"Personal data of {len(KINDS) - len(self.skipped)} kinds was sought"
