@@ -18,6 +18,7 @@ REASONS = {
     "found_again": "found on a second reading",
     "second_detector": "found by the second detector",
     "near_threshold": "under the threshold",
+    "beside_name": "beside a name",
     "unanswered": "asked for, and nothing replaced",
     "skipped": "of a kind that you skip",
 }

@@ -16,22 +16,29 @@ from turnmill.audit.remains import Place, is_missed, is_telling, outside, said, 
 from turnmill.batching import batched
 from turnmill.corpus.records import Dialogue, Turn
 from turnmill.domains.pack import Pack
+from turnmill.language.names import lexicon
 from turnmill.language.text import tokens
+from turnmill.personal.kinds import KINDS
 from turnmill.privacy.anonymizer import BATCH, Anonymizer
 from turnmill.privacy.find import name_model
+from turnmill.privacy.find.numerals import LONG
 from turnmill.privacy.find.tagged import in_turn, is_public, with_scores
-from turnmill.privacy.findings import MASK, Finding, Talk
+from turnmill.privacy.findings import MASK, WEAK, Finding, Talk
 from turnmill.privacy.policy import Policy, requested
 from turnmill.privacy.reading import Reading, read
 from turnmill.privacy.settings import AnonymizeSettings
 from turnmill.privacy.wording import WORD, listed, lower
 
-Reason = Literal["found_again", "second_detector", "near_threshold", "unanswered", "skipped"]
+Reason = Literal[
+    "found_again", "second_detector", "near_threshold", "beside_name", "unanswered", "skipped"
+]
 
 # The tagger's scores from which a stretch is listed. Values are cut more truly at the higher.
-LEAST = (0.3, 0.05)
+LEAST = (0.3, WEAK)
 # How likely a finding is to be personal where the tagger does not rate it higher.
-CERTAIN, BY_RULE, BY_DETECTOR, UNANSWERED = 1.0, 0.25, 0.1, 0.01
+CERTAIN, BY_RULE, BY_DETECTOR, BY_PLACE = 1.0, 0.25, 0.1, 0.01
+# What a code counts for if it was misheard, so that it no longer has the form of its kind.
+GARBLED = 0.5
 # A longer reply to an identifying question is about something else.
 LONGEST_ANSWER = 30
 
@@ -77,6 +84,29 @@ def _unanswered(talk: Talk) -> Iterator[Finding]:
                 yield Finding(turn, 0, len(text), kind, "policy")
 
 
+def _beside_names(talk: Talk, found: Sequence[Finding]) -> Iterator[Finding]:
+    """The other half of a name is easily missed where it is also a word: Joan Senate."""
+    edges = defaultdict(set)
+    for each in (each for each in found if each.kind == "name" and not each.spelled):
+        edges[each.turn] |= {each.start - 1, each.end + 1}
+    for turn, own in edges.items():
+        text = talk.texts[turn]
+        for word in (each for each in WORD.finditer(text) if not own.isdisjoint(each.span())):
+            is_inside = text[: word.start()].rstrip()[-1:].isalnum()
+            if (word[0].istitle() and is_inside) or word[0].lower() not in lexicon().english_words:
+                yield Finding(turn, *word.span(), "name", "policy")
+
+
+def _weight(talk: Talk, finding: Finding) -> float:
+    """Recognizers mishear letters far more than digits, and a code so garbled tells less."""
+    kind, piece = KINDS.get(finding.kind), finding.piece
+    if not (kind and kind.forms and piece and re.search("[A-Za-z]", talk.said(finding))):
+        return 1.0
+    code = piece.value or piece.run.text
+    is_spoken_number = code.isdecimal() and len(code) >= LONG - 2
+    return 1.0 if is_spoken_number or kind.form_of(code, talk.language) else GARBLED
+
+
 def _words(talk: Talk, finding: Finding) -> list[tuple[int, int]]:
     is_name = finding.kind == "name" and not finding.spelled
     found = WORD.finditer(talk.texts[finding.turn], finding.start, finding.end) if is_name else ()
@@ -105,7 +135,8 @@ class Searcher:
         """The surest reasons first, each with the least chance that it gives."""
         talk = reading.talk
         floors = {"listed": CERTAIN, "certain": CERTAIN, "tagger": 0.0}
-        for each in self._strict.findings(reading):
+        found = self._strict.findings(reading)
+        for each in found:
             yield each, "found_again", floors.get(each.finder, BY_RULE)
         for each in self._policy.not_allowed(talk, named):
             yield each, "second_detector", BY_DETECTOR
@@ -114,8 +145,10 @@ class Searcher:
             for each in self._policy.not_allowed(talk, near):
                 if not is_public(talk.texts[each.turn], each):
                     yield each, "near_threshold", 0.0
+        for each in self._policy.not_allowed(talk, list(_beside_names(talk, found))):
+            yield each, "beside_name", BY_PLACE
         for each in self._policy.not_allowed(talk, list(_unanswered(talk))):
-            yield each, "unanswered", UNANSWERED
+            yield each, "unanswered", BY_PLACE
 
     def _is_skipped(self, talk: Talk, each: Finding) -> bool:
         is_agents = talk.speakers[each.turn] == "system" and each.kind in self._settings.skip_agent
@@ -141,7 +174,7 @@ class Searcher:
                 # The best of several tokens' scores overstates the chance of the whole.
                 chance = min(CERTAIN, max(floor, talk.evidence(turn, *word) ** 2))
                 missed = is_missed(said(dialogue, [whole]), said(dialogue, left), each.kind)
-                result.sightings.append(Sighting(each.kind, chance, missed))
+                result.sightings.append(Sighting(each.kind, chance * _weight(talk, each), missed))
                 if is_telling(said(dialogue, left)):
                     lefts += left
                     chances.append(chance)
