@@ -172,7 +172,7 @@ train:
   tuned_layers: 3
   # Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs.
   lora_rank: 0
-  # Passes over the labelled dialogues.
+  # Passes over the labelled dialogues. A handful of dialogues gets more.
   epochs: 8
   # Training ends early, after this much text.
   max_characters: 420000

@@ -36,7 +36,7 @@ class TrainSettings(Section):
     lora_rank: int = Field(default=0, ge=0)
     """Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs."""
     epochs: int = Field(default=8, ge=1)
-    """Passes over the labelled dialogues."""
+    """Passes over the labelled dialogues. A handful of dialogues gets more."""
     max_characters: int = Field(default=420_000, ge=1)
     """Training ends early, after this much text."""
     batch_characters: int = Field(default=600, ge=1)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from math import ceil
 from random import Random
 from typing import Any
 
@@ -30,7 +31,7 @@ AUGMENTED = 0.6
 """The share of instances that get other values in their slots."""
 SHORT_DIALOGUE = 10
 """A batch has no more dialogues than would fill it at this many characters each."""
-FEWEST_STEPS = 120
+FEWEST_STEPS = 150
 SMALLEST_BATCH = 60
 """A few examples are read in small batches, so as to give enough steps."""
 TIMED_STEPS = 6
@@ -83,6 +84,12 @@ def plan(instances: Sequence[Instance], settings: TrainSettings) -> list[list[In
         total += sum(map(len, fresh))
         batches[-1].append(instance)
     return batches
+
+
+def _long_enough(instances: Sequence[Instance], settings: TrainSettings) -> list[list[Instance]]:
+    """A handful of dialogues gives few steps however small the batches, so it gets more epochs."""
+    epochs = max(settings.epochs, ceil(FEWEST_STEPS / len(instances)))
+    return plan(instances, settings.model_copy(update={"epochs": epochs}))
 
 
 def _depth(name: str) -> int:
@@ -192,7 +199,7 @@ def fit(
     network = Network(Encoder(backbone, tokenizer), schema, settings.system_layers)
     network.to(device)
     network.bf16 = bf16
-    _optimize(network, plan(instances, settings), settings, late=False)
+    _optimize(network, _long_enough(instances, settings), settings, late=False)
     if settings.lora_rank:
         network.encoder.backbone = backbone.merge_and_unload()
     return network, config
