@@ -8,9 +8,11 @@ from typer.testing import CliRunner
 
 from tests.workspaces import make_workspace, plant, talk
 from turnmill import api
-from turnmill.annotator.dialogue.classifier import Head, decide
+from turnmill.annotator.dialogue.classifier import Head, decide, for_release, least_confidence
+from turnmill.annotator.dialogue.learning import lessons
 from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.dialogue.ridge import fit_ridge, predict_chances
+from turnmill.annotator.settings import AnnotateSettings
 from turnmill.cli.app import app
 from turnmill.corpus.records import Label, layer, note
 from turnmill.corpus.shards import stream
@@ -111,3 +113,24 @@ def test_a_pack_declares_dialogue_layers_of_its_own():
     assert Pack(name="p", layers={"reason": declared}).vocabulary()["reason"] == ("a", "b")
     with pytest.raises(ValueError, match="Turnmill's own"):
         Pack(name="p", layers={"act": declared})
+
+
+@pytest.mark.parametrize(("speaker", "more"), [("user", {"id": "a"}), ("user", {}), ("客户", {})])
+def test_a_line_from_another_program_keeps_its_dialogue_labels(tmp_path, speaker, more):
+    label = {"layer": "reason", "origin": "given", "name": "refund"}
+    line = {"turns": [{"speaker": speaker, "text": "我要退款"}], **more}
+    lines = (json.dumps(line | {"labels": each}) for each in ([label], ["a tag"]))
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    assert names(api.apply("read", tmp_path / "a.jsonl"), "reason") == [["refund"], []]
+
+
+def test_a_pack_teaches_a_dialogue_layer_by_its_examples():
+    examples = {name: [f"{text}{n}" for n in "甲乙丙"] for name, text in REASONS.items()}
+    pack = Pack(name="p", layers={"reason": {"level": "dialogue", "examples": examples}})
+    assert len(lessons([], pack)["reason"]) == 9
+
+
+def test_only_a_release_withholds_a_doubtful_label_by_default():
+    assert least_confidence(for_release(AnnotateSettings())) == 0.5
+    assert least_confidence(AnnotateSettings(min_confidence=0.5)) == 0.5
+    assert least_confidence(AnnotateSettings()) < 0.5

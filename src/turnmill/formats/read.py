@@ -25,7 +25,7 @@ from turnmill.formats.chunks import (
 )
 from turnmill.formats.conditions import condition
 from turnmill.formats.containers.archives import DAMAGE, Allowance, Member, members
-from turnmill.formats.corpora.plain import MARKER, Plain
+from turnmill.formats.corpora.plain import MARKER, Plain, with_labels
 from turnmill.formats.curation import curate, record_fields
 from turnmill.formats.detect import cut, skipped
 from turnmill.formats.readers.objects import decode
@@ -152,13 +152,14 @@ def _read_plain(record: Record, piece: Piece) -> Dialogue | None:
 def _read_json(record: Record, piece: Piece) -> Dialogue:
     options = piece.options
     if (dialogue := _read_plain(record, piece)) and not options.fields:
-        return dialogue
+        return with_labels(dialogue, record.json)
     value = decode(record.json)
     if not dialogue:
         dialogue = _finish(read_record(value, options), piece, record.row, record.key)
         # What Turnmill wrote may have grown on the way, and is read whatever its length.
         if not (isinstance(value, dict) and MARKER in value and dialogue.turns):
             limits.check_size(dialogue.turns)
+    dialogue = with_labels(dialogue, record.json)
     if not options.fields:
         return dialogue
     fields = record_fields(value, options) if isinstance(value, dict) else ()

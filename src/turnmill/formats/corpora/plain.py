@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from msgspec import Struct, ValidationError, convert, json
+from msgspec import DecodeError, Struct, ValidationError, convert, json
+from msgspec.structs import replace
 
 from turnmill.corpus.records import (
     FORMAT_VERSION,
@@ -28,6 +29,10 @@ class Plain(Struct, gc=False):
     turns: tuple[Turn, ...]
     id: str | int | None = None
     turnmill: int | None = None
+
+
+class Labelled(Struct, gc=False):
+    labels: tuple[Label, ...] = ()
 
 
 class Line(Struct, omit_defaults=True, gc=False):
@@ -64,6 +69,19 @@ def to_line(dialogue: Dialogue) -> bytes:
         FORMAT_VERSION,
     )
     return _encode(line) + b"\n"
+
+
+def with_labels(dialogue: Dialogue, record: bytes) -> Dialogue:
+    """With the dialogue labels of a line that another program wrote, if they are in our form."""
+    if dialogue.labels or b'"labels"' not in record:
+        return dialogue
+    try:
+        labels = json.decode(record, type=Labelled).labels
+    except (DecodeError, UnicodeError, RecursionError):
+        return dialogue
+    return replace(
+        dialogue, labels=tuple(each for each in labels if each.start is each.end is None)
+    )
 
 
 def read(record: dict[str, Any]) -> Dialogue:
