@@ -21,7 +21,7 @@ def pages(workspace):
 def test_the_report_says_what_was_skipped_planted_and_read(tmp_path):
     workspace = built(tmp_path, bookings(12), None, anonymize={"skip": ["phone"]})
     for page in pages(workspace):
-        assert "phone is left in on purpose: at least 12 dialogues" in page
+        assert "phone are left in on purpose, in at least 12 dialogues" in page
         assert "does not show that it missed nothing" in page
         assert "Of 28 invented values" in page and "Nobody has read a random sample" in page
 

@@ -86,8 +86,8 @@ class Evidence(Struct, frozen=True):
                 "nothing announces are left in."
             )
         for kind, count in self.skipped.items():
-            found = f": at least {_some(count, 'dialogue')} with one" if count else ""
-            lines.append(f"Every value of the kind {_listed([kind])} is left in on purpose{found}.")
+            found = f", in at least {_some(count, 'dialogue')}" if count else ""
+            lines.append(f"Values of the kind {_listed([kind])} are left in on purpose{found}.")
         if self.skipped_for_agent:
             kinds = _listed(self.skipped_for_agent)
             lines.append(f"Where the agent alone says it, {kinds} is left in on purpose.")

@@ -55,5 +55,5 @@ def recall(counts: Tally, own: Sequence[Trial], new: Sequence[Trial]) -> Recall 
     shares = random.beta(replaced + 0.5, missed + 0.5, DRAWS)
     draws = [shares * random.beta(yes + 0.5, no + 0.5, DRAWS) for yes, no in sights]
     ends = [estimate, *np.quantile(draws, [tail, 1 - tail], axis=1).flat]
-    figures = (round(float(each), 4) for each in (estimate, min(ends), max(ends)))
-    return Recall(*figures, values=round(replaced + missed))
+    value, low, high = (round(float(each), 4) for each in (estimate, min(ends), max(ends)))
+    return Recall(value, low, high, values=round(replaced + missed))

@@ -43,7 +43,7 @@ def in_new_wordings(calls: Sequence[Dialogue], kinds: Iterable[str]) -> Iterator
     """A value of each of the kinds, amid a few turns of one of the calls. The values of one kind
     go through the contexts and manners in turn."""
     random, planted = Random(0), Counter({kind: at for at, kind in enumerate(KINDS)})
-    ways = list(product(get_args(Manner), get_args(Context)))
+    ways: list[tuple[Manner, Context]] = list(product(get_args(Manner), get_args(Context)))
     for kind, call in zip(kinds, cycle(calls)):
         manner, context = ways[planted[kind] % len(ways)]
         planted[kind] += 1

@@ -6,6 +6,7 @@ that a value is seen whole whether all, some or none of it was replaced.
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -86,7 +87,7 @@ def _unanswered(talk: Talk) -> Iterator[Finding]:
 
 def _beside_names(talk: Talk, found: Sequence[Finding]) -> Iterator[Finding]:
     """The other half of a name is easily missed where it is also a word: Joan Senate."""
-    edges = defaultdict(set)
+    edges = defaultdict[int, set[int]](set)
     for each in (each for each in found if each.kind == "name" and not each.spelled):
         edges[each.turn] |= {each.start - 1, each.end + 1}
     for turn, own in edges.items():
@@ -111,6 +112,16 @@ def _words(talk: Talk, finding: Finding) -> list[tuple[int, int]]:
     is_name = finding.kind == "name" and not finding.spelled
     found = WORD.finditer(talk.texts[finding.turn], finding.start, finding.end) if is_name else ()
     return [each.span() for each in found if is_telling(each[0])] or [(finding.start, finding.end)]
+
+
+def _chance_of(reading: Reading, places: Sequence[Place]) -> float:
+    """That the rest of a value is personal too, and not just a word beside a surrogate."""
+    scores = [BY_PLACE]
+    for turn, start, end in places:
+        if origins := reading.views[turn].origins:
+            start, end = (bisect_left(origins, (each, each)) for each in (start, end))
+        scores.append(reading.talk.evidence(turn, start, end) ** 2)
+    return max(scores)
 
 
 class Searcher:
@@ -140,10 +151,11 @@ class Searcher:
             yield each, "found_again", floors.get(each.finder, BY_RULE)
         for each in self._policy.not_allowed(talk, named):
             yield each, "second_detector", BY_DETECTOR
+        has_name = any(each.kind == "name" for each in found)
         for least in LEAST:
             near = [each for turn in talk.scores or () for each in in_turn(talk, turn, least)]
             for each in self._policy.not_allowed(talk, near):
-                if not is_public(talk.texts[each.turn], each):
+                if (has_name or not each.spelled) and not is_public(talk.texts[each.turn], each):
                     yield each, "near_threshold", 0.0
         for each in self._policy.not_allowed(talk, list(_beside_names(talk, found))):
             yield each, "beside_name", BY_PLACE
@@ -156,7 +168,7 @@ class Searcher:
 
     def _searched(self, dialogue: Dialogue, reading: Reading, named: Sequence[Finding]) -> Search:
         talk, result = reading.talk, Search([], [])
-        replaced, taken = defaultdict(list), defaultdict(set)
+        replaced, taken = defaultdict(list), defaultdict[int, set[int]](set)
         for place, kind in surrogate_places(dialogue):
             replaced[place.turn].append(place)
             if self._settings.style == "placeholder":
@@ -171,13 +183,15 @@ class Searcher:
             for word in _words(talk, each):
                 whole = Place(turn, *view.place(*word))
                 left = outside(whole, replaced[turn])
+                missed = is_missed(said(dialogue, [whole]), said(dialogue, left), each.kind)
                 # The best of several tokens' scores overstates the chance of the whole.
                 chance = min(CERTAIN, max(floor, talk.evidence(turn, *word) ** 2))
-                missed = is_missed(said(dialogue, [whole]), said(dialogue, left), each.kind)
-                result.sightings.append(Sighting(each.kind, chance * _weight(talk, each), missed))
+                rest = chance if left == [whole] else min(chance, _chance_of(reading, left))
+                weight = _weight(talk, each) * (rest if missed else chance)
+                result.sightings.append(Sighting(each.kind, weight, missed))
                 if is_telling(said(dialogue, left)):
                     lefts += left
-                    chances.append(chance)
+                    chances.append(rest)
             if lefts:
                 why = "skipped" if self._is_skipped(talk, each) else reason
                 ends = lefts[0].start, lefts[-1].end
