@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 import pyarrow as pa
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from playwright.sync_api import sync_playwright
 
 from benchmarks.lineage import SHARD, STAGES, measure, name
@@ -24,6 +24,8 @@ from turnmill.corpus.ledger import Edit, Outcome
 from turnmill.corpus.records import SPLITS, Dialogue, Kind, Label, Origin, Turn, notes
 from turnmill.corpus.shards import Manifest, ledger_table, pack_tables
 from turnmill.flows.scaffold import create_workspace
+from turnmill.llm.records import Usage
+from turnmill.llm.spending import Journal, Spending
 from turnmill.runner.job import Job
 from turnmill.simulation.scripted import simulate
 from turnmill.storage import write_json
@@ -32,11 +34,16 @@ from turnmill.workspace import Workspace
 KEPT = SHARD * 19 // 20
 KINDS: dict[Kind, int] = {"real": 70, "crowd": 10, "llm": 12, "simulated": 8}
 MADE = {"llm": "generate", "simulated": ""}
-TOPICS = (
-    *("订票, 明天", "改签, 时间", "退票, 手续费", "行李, 托运", "航班, 延误", "发票, 报销"),
-    *("选座, 靠窗", "会员, 里程", "儿童票", "宠物, 托运", "特殊餐食", "轮椅, 服务", "姓名, 写错"),
-    "lost baggage, claim form, connecting flight",
-)
+REQUESTS = {
+    "book flight, tomorrow": "I need a flight to Chengdu tomorrow morning",
+    "change flight, later": "Can I move my flight to a later one?",
+    "refund, fee": "How much do I get back if I cancel?",
+    "baggage, overweight": "What do you charge for an overweight bag?",
+    "delay, compensation": "My flight was four hours late, and I missed my connection",
+    "发票, 报销": "我想开一张发票，公司报销用",
+    "pet, cabin": "Can my cat travel with me in the cabin?",
+}
+TOPICS = list(REQUESTS)
 OUTCOMES = ("resolved", "escalated", "call_back", "abandoned")
 EDIT = Edit("echo", 0, "您好，您好，请问需要什么帮助？", "您好，请问需要什么帮助？")
 
@@ -77,9 +84,13 @@ def shard(spoken: list[Dialogue], rows: list[Dialogue], number: int) -> pa.Table
     return to_table(whole)
 
 
-def usage(size: int) -> dict[str, object]:
-    tokens = {"prompt_tokens": 1500 * size, "completion_tokens": 200 * size}
-    return {"model": "a-model", "requests": size // 4, **tokens, "cost": size / 150}
+def spend(root: Path, size: int) -> dict[str, object]:
+    """Record an invented bill, and give it as a stage's metrics do."""
+    usage, cost = Usage(size // 4, 1500 * size, 200 * size), size / 150
+    journal = Journal(root, "screen", "a-model")
+    journal.add(Spending(usage, cost))
+    journal.close()
+    return {"model": "a-model", **asdict(usage), "cost": cost}
 
 
 def look(reports: Path) -> None:
@@ -97,7 +108,7 @@ def lay_out(root: Path, size: int) -> None:
         create_workspace(root, [], "airline")
         (root / "params.yaml").write_text("run: {workers: 1}\n")
         (root / FOLDER).mkdir(parents=True)
-        topics = [Topic(x, f"你好，我想问一下{x}的事", 1, 0, [n]) for n, x in enumerate(TOPICS)]
+        topics = [Topic(x, REQUESTS[x], 1, 0, [n]) for n, x in enumerate(TOPICS)]
         write_json(root / FOLDER / FILE, Catalogue(topics=topics))
     workspace = Workspace(root)
     for stage in STAGES:
@@ -122,7 +133,7 @@ def lay_out(root: Path, size: int) -> None:
     for before, job in zip((None, *STAGES), jobs, strict=False):
         inputs = {before: ""} if before else {}
         manifest = Manifest(job.stage, "planted", "0", {}, inputs, job.counts, job.written)
-        manifest.metrics = {"llm": usage(size)} if job.stage == "screen" else {}
+        manifest.metrics = {"llm": spend(root, size)} if job.stage == "screen" else {}
         write_json(job.folder / "manifest.json", manifest)
     shutil.rmtree(workspace.private / "cache")
 

@@ -57,10 +57,11 @@ def test_generation_reaches_the_cost_table(tmp_path):
     run(workspace, "validate", "publish")
 
     def row(count):
-        return f"{count} {100 * count:,} {50 * count:,} {money(count * (100 * 2 + 50 * 8) / 1e6)}"
+        cost = money(count * (100 * 2 + 50 * 8) / 1e6)
+        return f"{count} requests · {100 * count:,} tokens in · {50 * count:,} out {cost}"
 
     page = visible(workspace)
     assert requests > 3
-    assert f"generate new {row(requests)} This build {row(requests)}" in page
+    assert f"generate, with new {row(requests)} This build {row(requests)}" in page
     assert f"All builds {row(earlier + requests)}" in page
     assert "The model that generated dialogues was new." in card(workspace)

@@ -119,7 +119,7 @@ def test_the_models_behind_a_generated_dialogue(tmp_path, monkeypatch):
     assert "Written by  scripted" in run(workspace, monkeypatch, "trace", generated.id)
     page = (tmp_path / "reports/index.html").read_text("utf-8")
     assert "<b>0.87</b>" in page
-    assert "<th>0.2000</th>" in page
+    assert '<td class="nowrap">0.2000</td>' in page
 
 
 @pytest.mark.parametrize(
