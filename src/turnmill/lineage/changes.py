@@ -14,8 +14,8 @@ from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.records import MADE, SPLITS, Dialogue
 from turnmill.lineage.moved_labels import MOST_COMPARED, MovedLayer, moved_layers
 from turnmill.lineage.versions import Version
+from turnmill.quality.index import PARTS
 
-PARTS = ("text", "labels", "split", "metadata")
 INPUTS = ("domain.yaml", "prompts", "expectations")
 # These lists can be personal data themselves.
 HIDDEN = ("anonymize.deny", "anonymize.allow")
