@@ -19,7 +19,7 @@ from turnmill.flows.objects import DIR, Listing, Shelf, decode_listing, encode_l
 
 OWN_FOLDERS = {
     *("manifest.json", "index.feather", "index.html", "topics.json"),
-    *("register.parquet", "splits.parquet"),
+    *("register.parquet", "splits.parquet", "labels.json", "plans.json"),
 }
 """A listing with one of these files may be of a folder that Turnmill wrote."""
 

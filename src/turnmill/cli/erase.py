@@ -113,6 +113,8 @@ def _conclude(receipt: "Receipt") -> None:
     from turnmill.erasure.receipt import describe
 
     print("\n".join(["", *describe(receipt), "", f"The receipt is {receipt.path}."]))
+    if receipt.commits:
+        print("Commit it, and have everyone else delete their clone and clone again.")
     if receipt.still_held:
         raise TurnmillError(
             "Some files could not be rewritten. Delete those that are listed above."
