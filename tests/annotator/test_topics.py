@@ -94,7 +94,8 @@ def test_the_next_build_applies_a_review_of_the_topics(tmp_path, quick):
         TopicChange(a.ids + b.ids, " after  sales "),
         TopicChange(c.ids, accepted=True, dialogues=(seen,)),
     ]
-    file = review_topics(tmp_path, changes, str.upper)
+    review_topics(tmp_path, changes, str.upper)
+    [file] = (tmp_path / "reviews/topics").iterdir()
     assert not any(each.name in file.read_text() for each in (a, b, d))
     listed = [(each.name, len(each.ids), each.accepted) for each in current_topics(tmp_path)]
     assert listed == [("AFTER SALES", 2, False), (c.name, 1, True), (d.name, 1, False)]

@@ -87,15 +87,22 @@ def random_sample(workspace: Workspace) -> list[str]:
     return _in_order(workspace, source_ids(finished(workspace)))
 
 
-def bound(workspace: Workspace) -> Bound:
-    known = verdicts(workspace)
+def counted(workspace: Workspace, known: dict[str, bool]) -> tuple[list[str], int]:
+    """The sample and how many it is drawn from, with the dialogues that leaked and are gone."""
     ids = {*source_ids(finished(workspace))}
     gone = {id for id, leaked in known.items() if leaked and id not in ids}
     gone -= with_ids(finished(workspace), gone).keys()
-    sample = _in_order(workspace, ids | gone)
+    return _in_order(workspace, ids | gone), len(ids | gone)
+
+
+def bound(workspace: Workspace) -> Bound:
+    known = verdicts(workspace)
+    return bound_from(known, *counted(workspace, known))
+
+
+def bound_from(known: dict[str, bool], sample: list[str], size: int) -> Bound:
     read = [known[id] for id in takewhile(known.__contains__, sample)]
-    size, leaked = len(ids | gone), sum(read)
-    at_most = None
+    leaked, at_most = sum(read), None
     if read:
         at_most = round(leaked / size, 6) if len(read) == size else upper_bound(leaked, len(read))
     waiting = sum(id in known for id in sample) - len(read)

@@ -36,6 +36,8 @@ class TopicReview(msgspec.Struct, frozen=True, kw_only=True):
     time: datetime
     reviewer: str = ""
     changes: tuple[TopicChange, ...]
+    undoes: datetime | None = None
+    """The time of a review that this one takes back."""
 
 
 class ReviewedTopic(msgspec.Struct, frozen=True):
@@ -70,7 +72,9 @@ def _reviews(root: Path) -> list[TopicReview]:
 def read_verdicts(root: Path, topics: Sequence[Topic]) -> Verdicts:
     """A change to a topic that no longer exists is passed over."""
     names, accepted = {each.id: each.name for each in topics}, dict[str, tuple[str, ...]]()
-    for change in (each for review in _reviews(root) for each in review.changes):
+    reviews = _reviews(root)
+    undone = {each.undoes for each in reviews}
+    for change in (each for x in reviews if x.time not in undone for each in x.changes):
         ids = [each for each in change.ids if each in names]
         for id in ids:
             names[id] = change.name or names[ids[0]]
@@ -100,8 +104,12 @@ def current_topics(root: Path) -> list[ReviewedTopic]:
 
 
 def review_topics(
-    root: Path, changes: Iterable[TopicChange], scrub: Callable[[str], str], reviewer: str = ""
-) -> Path:
+    root: Path,
+    changes: Iterable[TopicChange],
+    scrub: Callable[[str], str],
+    reviewer: str = "",
+    undoes: datetime | None = None,
+) -> TopicReview:
     """Store the changes, for the next build to apply. `scrub` anonymizes a name that was typed."""
     known, checked = {each.id for each in read_catalogue(root).topics}, []
     for change in changes:
@@ -113,11 +121,12 @@ def review_topics(
     # It follows all that the reviewer saw, even if a colleague's clock runs ahead.
     after = [each.time.astimezone(UTC) + timedelta(microseconds=1) for each in _reviews(root)]
     time = max([datetime.now(UTC), *after])
-    content = encode_json(TopicReview(time=time, reviewer=reviewer, changes=tuple(checked)))
+    review = TopicReview(time=time, reviewer=reviewer, changes=tuple(checked), undoes=undoes)
+    content = encode_json(review)
     file = root / REVIEWS / f"{time:%Y%m%dT%H%M%S}-{stable_hash(content):016x}.json"
     file.parent.mkdir(parents=True, exist_ok=True)
     replace_file(file, content)
-    return file
+    return review
 
 
 def apply_verdicts(dialogues: Iterable[Dialogue], verdicts: Verdicts) -> list[Dialogue]:
