@@ -1,5 +1,6 @@
 """Where each channel has speech, by the Silero voice detector."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ SURE, LIKELY = 0.3, 0.12
 REACH = frames_in(0.2)
 """How far a sound may begin before the detector notices it."""
 SHORTEST = frames_in(0.1)
+REPLY = frames_in(1.5)
 LEAD = frames_in(0.4)
 """The detector needs this much before a sound, and after it."""
 
@@ -49,11 +51,24 @@ def find_speech(odds: np.ndarray, channels: Channels, channel: int) -> list[Stre
     return found
 
 
-def joined(stretches: Iterable[Stretch], pause: int) -> list[Stretch]:
-    """Of one channel. A speaker's stretches become one where less than `pause` parts them."""
+def joined(
+    stretches: Iterable[Stretch], pause: int, others: Iterable[Stretch] = ()
+) -> list[Stretch]:
+    """Of one channel. A speaker's stretches become one where less than `pause` parts them.
+
+    They stay apart if one of the `others` fits a short reply into the pause.
+    """
+    replies = sorted(
+        (each.start + each.end) // 2 for each in others if each.end - each.start < REPLY
+    )
+
+    def is_one(before: Stretch, after: Stretch) -> bool:
+        answered = bisect(replies, before.end - SHORTEST) < bisect(replies, after.start + SHORTEST)
+        return before.speaker == after.speaker and after.start - before.end < pause and not answered
+
     whole: list[Stretch] = []
     for each in stretches:
-        if whole and whole[-1].speaker == each.speaker and each.start - whole[-1].end < pause:
+        if whole and is_one(whole[-1], each):
             whole[-1] = whole[-1]._replace(end=each.end)
         else:
             whole.append(each)

@@ -21,7 +21,7 @@ ABOVE_NOISE = 10.0
 SEPARATION = 12.0
 """How much the balance of two channels must swing for them to be two speakers."""
 ABOVE_ECHO = 7.0
-ECHO_SPREAD = 10.0
+ECHO_SPREAD = 3.0
 LONGEST_DELAY = frames_in(0.6)
 SUSTAINED = 5
 """Frames for which a level must last to be no click."""
@@ -59,6 +59,11 @@ def _sustained(values: np.ndarray) -> np.ndarray:
     return np.median(around(values, SUSTAINED // 2, SUSTAINED // 2), axis=1)
 
 
+def _peaks(levels: np.ndarray, reach: int) -> np.ndarray:
+    """The highest level near each frame, which hardly depends on where the frames are cut."""
+    return around(levels, reach, reach).max(axis=1)
+
+
 def _later(levels: np.ndarray, delay: int) -> np.ndarray:
     return np.pad(levels, (delay, 0), "edge")[: len(levels)]
 
@@ -73,13 +78,17 @@ def _leak(source: np.ndarray, target: np.ndarray) -> Leak:
     loud = lasting > max(lasting.max() - 25, np.quantile(lasting, 0.05) + ABOVE_NOISE)
     if loud.sum() <= SUSTAINED:
         return Leak(0, 0)
-    ratios = np.sort(_sustained(target - late)[loud])
-    return Leak(float(np.median(ratios[ratios <= ratios[SUSTAINED] + ECHO_SPREAD])), delay)
+    ratios = np.sort(_sustained(_peaks(target, 2) - _peaks(late, 2))[loud])
+    # An echo keeps one ratio. A second crowd, higher up, is of the echo in the other direction.
+    crowds = np.searchsorted(ratios, ratios + ECHO_SPREAD) - np.arange(len(ratios))
+    lowest = ratios[np.argmax(crowds >= crowds.max() / 4)]
+    first = np.argmax(crowds * (ratios < lowest + SEPARATION))
+    return Leak(float(np.median(ratios[first : first + crowds[first]])), delay)
 
 
 def _swing(first: np.ndarray, second: np.ndarray) -> float:
     """How far the balance of two channels moves while either is loud. A copy's stays still."""
-    first, second = (around(each, 7, 7).max(axis=1) for each in (first, second))
+    first, second = _peaks(first, 7), _peaks(second, 7)
     loud = (first > first.max() - 15) | (second > second.max() - 15)
     low, high = np.quantile((first - second)[loud], (0.005, 0.995))
     return float(high - low)

@@ -25,7 +25,7 @@ DYNAMIC_RANGE = 25
 # What two speakers must reach. See `Voices.clarity`.
 ASSORTATIVITY, SENSITIVITY, SILHOUETTE = 0.35, 4.0, 0.3
 # The cost of a change of speaker, in frames of contrary votes.
-IN_SPEECH, IN_PAUSE = 4.0, 1.5
+IN_SPEECH, IN_PAUSE = 6.0, 1.0
 PAUSE = frames_in(0.2)
 
 Reader = Callable[[Sequence[Stretch]], Iterator[np.ndarray]]

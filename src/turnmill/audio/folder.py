@@ -17,7 +17,7 @@ from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile
 
 ONE_VOICE = "it has speech on one channel, and two voices cannot be told apart there"
-EXTRA = ("av", "ctranslate2", "faster_whisper")
+EXTRA = ("av", "ctranslate2", "faster_whisper", "opencc")
 
 Report = Callable[[str, str, str], None]
 """Is told a recording's name, which may be personal data, a reason and its detail."""

@@ -1,7 +1,8 @@
 """A Whisper model in CTranslate2's format. One in that of Transformers is converted, once."""
 
-import errno
+import ctypes
 import os
+import platform
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,13 +20,24 @@ from turnmill.storage import draft_in
 
 WEIGHTS = "model.bin"
 PRECISIONS = {"cpu": "int8", "cuda": "float16"}
+# M_ARENA_MAX, M_MMAP_MAX and M_TRIM_THRESHOLD of glibc's malloc.h.
+MALLOC_OPTIONS = {-8: 1, -4: 0, -1: 2**31 - 1}
 
 
-def _converted(name: str, folder: Path, precision: str) -> Path:
-    files = (
-        sorted((each.name, each.stat()) for each in folder.iterdir()) if Path(name).is_dir() else []
-    )
+def _keep_freed_memory() -> None:
+    """Each layer frees large buffers, and to get them anew takes 40% of the encoder's time."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
+
+
+def model_folder(name: str, precision: str) -> Path:
+    is_local = Path(name).is_dir()
+    folder = Path(name).resolve() if is_local else Path(download_model(name))
+    if (folder / WEIGHTS).exists():
+        return folder
     # A folder of the Hub's cache has its revision in its name.
+    files = sorted((each.name, each.stat()) for each in folder.iterdir()) if is_local else []
     version = ascii((str(folder), [(n, each.st_size, each.st_mtime_ns) for n, each in files]))
     cache = cached_assets_path("turnmill", "ctranslate2", precision)
     target = cache / xxhash.xxh3_64_hexdigest(version.encode())
@@ -54,9 +66,8 @@ def load_whisper(name: str, device: str) -> WhisperModel:
     device = "cuda" if has_gpu else "cpu"
     threads = os.environ.get("OMP_NUM_THREADS", "")
     try:
-        folder = Path(name).resolve() if Path(name).is_dir() else Path(download_model(name))
-        if not (folder / WEIGHTS).exists():
-            folder = _converted(name, folder, PRECISIONS[device])
+        folder = model_folder(name, PRECISIONS[device])
+        _keep_freed_memory()
         return WhisperModel(
             str(folder),
             device,
@@ -64,7 +75,5 @@ def load_whisper(name: str, device: str) -> WhisperModel:
             cpu_threads=int(threads) if threads.isdigit() else cores(),
         )
     except (OSError, ValueError, RuntimeError) as error:
-        if getattr(error, "errno", None) == errno.ENOSPC:
-            raise
         cause = str(error).strip().partition("\n")[0]
         raise TurnmillError(f"Cannot load the speech model '{name}': {cause}") from None

@@ -1,38 +1,39 @@
 """What is said in each clip of a batch of windows."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio
+from opencc import OpenCC
 
 from turnmill.audio.decoding import RATE, Stretch
 from turnmill.audio.models import load_whisper
 from turnmill.audio.settings import TranscribeSettings
-from turnmill.audio.windows import Window, Word, pack
+from turnmill.audio.windows import Clip, Window, Word, pack
 from turnmill.batching import batched
 from turnmill.errors import TurnmillError
 from turnmill.language.lexicon import LANGUAGES
-from turnmill.language.zh.script import to_simplified
 
 BATCH = {"cpu": 4, "cuda": 16}
-BEAMS = (1, 5)
-"""At the first hearing, and at a second one of what went wrong."""
+SECOND_BEAM = 5
 TOKENS_PER_SECOND = 14
 """More than anyone says."""
-FEWEST_CHARACTERS_PER_SECOND = 1.0
 SURE_OF_LANGUAGE = 0.9
 # Whisper's own thresholds, for text that loops and for text that was invented.
 LOOPING, NO_SPEECH, UNLIKELY = 2.4, 0.6, -1.0
 
-_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ'’]|[^\w\s]+$")
+# The last character of a word, and a token that is part of that word: its letters, or punctuation.
+_GOES_ON = re.compile(r"[A-Za-zÀ-ɏ'’]{2}|.[^\w\s]+$")
 
 
-@dataclass
+@dataclass(eq=False)
 class Hearing:
     """What has been heard of one recording so far."""
 
@@ -45,7 +46,17 @@ Work = tuple[Hearing, Window]
 
 class Heard(NamedTuple):
     texts: list[str]
+    missed: list[bool]
     loops: bool
+
+    def robbed(self) -> list[bool]:
+        """The clips beside one that was passed over and yet has words, which may be theirs."""
+        thieves = [
+            False,
+            *(a and bool(b) for a, b in zip(self.missed, self.texts, strict=True)),
+            False,
+        ]
+        return [not own and (thieves[n] or thieves[n + 2]) for n, own in enumerate(self.missed)]
 
 
 class Recognizer:
@@ -68,18 +79,32 @@ class Recognizer:
         )
 
     def hear(self, batch: Sequence[Work]) -> None:
-        """Add the words of each window to its hearing."""
-        again: list[Work] = []
-        for (hearing, window), heard in zip(batch, self._heard(batch, BEAMS[0]), strict=True):
-            hearing.texts.update(zip((c.stretch for c in window.clips), heard.texts, strict=True))
-            again += [(hearing, each) for each in _to_hear_again(window, heard)]
-        for rest in batched(again, self.batch_size):
-            for (hearing, window), heard in zip(rest, self._heard(rest, BEAMS[1]), strict=True):
-                hearing.texts.update(
-                    zip((c.stretch for c in window.clips), heard.texts, strict=True)
-                )
+        """Add the words of each window to its hearing.
 
-    def _heard(self, batch: Sequence[Work], beam: int) -> list[Heard]:
+        Whisper can repeat itself without end, and can pass over a part of its window. Those clips
+        are heard again, in other company.
+        """
+        again: list[Work] = []
+        missed, beside = (
+            defaultdict[Hearing, list[Clip]](list),
+            defaultdict[Hearing, list[Clip]](list),
+        )
+        for (hearing, window), heard in zip(batch, self._heard(batch, False), strict=True):
+            clips, half = window.clips, (len(window.clips) + 1) // 2
+            hearing.texts.update(zip((each.stretch for each in clips), heard.texts, strict=True))
+            if heard.loops:
+                again += [(hearing, Window(each)) for each in (clips[:half], clips[half:]) if each]
+            elif any(heard.texts):
+                missed[hearing] += compress(clips, heard.missed)
+                beside[hearing] += compress(clips, heard.robbed())
+        for doubts in (missed, beside):
+            again += [(hearing, each) for hearing, clips in doubts.items() for each in pack(clips)]
+        for rest in batched(again, self.batch_size):
+            for (hearing, window), heard in zip(rest, self._heard(rest, True), strict=True):
+                pairs = zip(window.clips, heard.texts, strict=True)
+                hearing.texts.update((clip.stretch, text) for clip, text in pairs if text)
+
+    def _heard(self, batch: Sequence[Work], is_second: bool) -> list[Heard]:
         whisper, windows = self.whisper, [window for _, window in batch]
         features = [whisper.feature_extractor(each.samples())[:, :-1] for each in windows]
         try:
@@ -95,14 +120,16 @@ class Recognizer:
         results = whisper.model.generate(
             states,
             prompts,
-            beam_size=beam,
+            beam_size=SECOND_BEAM if is_second else 1,
             max_length=min(whisper.max_length, 2 * most),
             return_scores=True,
             return_no_speech_prob=True,
         )
+        # What was passed over once may well be a cough, so then one sign of invention is enough.
+        is_invented = any if is_second else all
         tokens = [
             [token for token in each.sequences_ids[0] if token < tokenizers[0].eot]
-            if each.no_speech_prob < NO_SPEECH or each.scores[0] > UNLIKELY
+            if not is_invented([each.no_speech_prob > NO_SPEECH, each.scores[0] < UNLIKELY])
             else []
             for each in results
         ]
@@ -114,9 +141,10 @@ class Recognizer:
         heard = []
         for place, (window, tokenizer) in enumerate(zip(windows, tokenizers, strict=True)):
             path = alignments[tokenizer][place].alignments
-            texts = window.texts(_words(tokenizer, tokens[place], path, whisper.tokens_per_second))
-            loops = get_compression_ratio("".join(texts)) > LOOPING
-            heard.append(Heard([_tidy(each, tokenizer.language_code) for each in texts], loops))
+            words = _words(tokenizer, tokens[place], path, whisper.tokens_per_second)
+            texts = [tidy(each, tokenizer.language_code) for each in window.texts(words)]
+            missed = window.passed_over(words, texts)
+            heard.append(Heard(texts, missed, get_compression_ratio("".join(texts)) > LOOPING))
         return heard
 
     def _settle_languages(self, hearings: Sequence[Hearing], states: Any) -> None:
@@ -138,7 +166,7 @@ def _likeliest(odds: Sequence[tuple[str, float]]) -> str:
 def _words(
     tokenizer: Tokenizer, tokens: list[int], path: Sequence[tuple[int, int]], per_second: int
 ) -> list[Word]:
-    """Digits that follow one another stay apart, as they may come from two turns."""
+    """Digits, and letters that are spelled, stay apart, as they may come from two turns."""
     if not tokens:
         return []
     begins = dict(reversed(path))
@@ -147,7 +175,7 @@ def _words(
     place = 0
     for text, own in zip(*tokenizer.split_tokens_on_unicode(tokens), strict=True):
         start, end = times[place], times[place := place + len(own)]
-        if not words or not _GOES_ON.match(text):
+        if not words or not _GOES_ON.match(words[-1].text[-1:] + text):
             words.append(Word(text, start, end))
         else:
             last = words[-1]
@@ -155,23 +183,12 @@ def _words(
     return words
 
 
-def _tidy(text: str, language: str) -> str:
+@cache
+def _converter() -> OpenCC:
+    """Whisper writes either script. This converts by word, and so knows 後來 from 皇后."""
+    return OpenCC("t2s")
+
+
+def tidy(text: str, language: str) -> str:
     text = text.replace("\ufffd", "")
-    if language in ("zh", "yue"):
-        return "".join(to_simplified().get(each, each) for each in text)
-    return text
-
-
-def _to_hear_again(window: Window, heard: Heard) -> list[Window]:
-    """Whisper can repeat itself without end, and can pass over a part of its window."""
-    clips = window.clips
-    if heard.loops:
-        return [
-            Window(half) for half in (clips[: len(clips) // 2], clips[len(clips) // 2 :]) if half
-        ]
-    missed = [
-        clip
-        for clip, text in zip(clips, heard.texts, strict=True)
-        if sum(map(str.isalnum, text)) < FEWEST_CHARACTERS_PER_SECOND * len(clip.samples) / RATE
-    ]
-    return list(pack(missed)) if len(missed) < len(clips) else []
+    return _converter().convert(text) if language in ("zh", "yue") else text

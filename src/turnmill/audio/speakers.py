@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,8 @@ def _by_voice(
         # The model is loaded only if there is enough speech to give it.
         attempts.append(attempt(lambda x: speaker_model(name or SPEAKER_MODEL, settings.device)(x)))
     best = max(attempts, key=lambda each: each.clarity)
-    return best.stretches() if best.clarity >= 1 else speech
+    found = best.stretches() if best.clarity >= 1 else []
+    return found if any(each.speaker for each in found) else speech
 
 
 def find_speakers(opener: Opener, settings: TranscribeSettings) -> Timeline:
@@ -64,6 +66,10 @@ def find_speakers(opener: Opener, settings: TranscribeSettings) -> Timeline:
         by = "nothing" if sides[0][0].speaker is None else "voice"
     else:
         raise BadRecord(SILENT, "nobody speaks in it")
-    whole = (each for own in sides for each in padded(joined(own, PAUSE), MARGIN, odds.shape[1]))
+    rough = [joined(own, PAUSE) for own in sides]
+    whole: list[Stretch] = []
+    for place, own in enumerate(sides):
+        others = chain(*rough[:place], *rough[place + 1 :])
+        whole += padded(joined(own, PAUSE, others), MARGIN, odds.shape[1])
     parts = (part for each in whole for part in cut(each, channels.levels, LONGEST))
     return Timeline(channels, sorted(parts), by)

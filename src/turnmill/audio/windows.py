@@ -14,6 +14,9 @@ GAP = int(0.4 * RATE)
 """The silence between two stretches."""
 # In seconds of overlap: what one word can weigh, and what a change of stretch gains at a stop.
 WORD, AT_STOP, AT_COMMA = 0.3, 0.35, 0.15
+USUAL_WORD, LONGEST_WORD = 0.5, 2.5
+SLOWEST_SPEECH = 1.0
+"""Characters a second."""
 
 _STOP = re.compile(r"[.?!。？！…]\W*$")
 _COMMA = re.compile(r"[,，、;；:]\W*$")
@@ -49,19 +52,36 @@ class Window:
             samples[start : start + len(clip.samples)] = clip.samples
         return samples
 
+    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """The seconds at which the clips start, and those at which they end."""
+        starts = np.array(self.starts()) / RATE
+        return starts, starts + np.array([len(each.samples) for each in self.clips]) / RATE
+
+    def passed_over(self, words: Sequence[Word], texts: Sequence[str]) -> list[bool]:
+        """Which clips have next to no text, or a long part in which no word starts."""
+        onsets = np.array([each.start for each in words])
+        return [
+            sum(map(str.isalnum, text)) < SLOWEST_SPEECH * (end - start)
+            or np.diff([start, *onsets.clip(start, end), end]).max() > LONGEST_WORD
+            for start, end, text in zip(*self.bounds(), texts, strict=True)
+        ]
+
     def texts(self, words: Sequence[Word]) -> list[str]:
         """What was said in each clip. The words keep their order, and their times are rough."""
         if not words:
             return [""] * len(self.clips)
-        starts = np.array(self.starts()) / RATE
-        ends = starts + np.array([len(each.samples) for each in self.clips]) / RATE
+        starts, ends = self.bounds()
         places, scores, steps = np.arange(len(starts)), np.zeros(len(starts)), []
         for before, word in zip(["", *(each.text for each in words)], words, strict=False):
             bonus = AT_STOP if _STOP.search(before) else AT_COMMA if _COMMA.search(before) else 0
+            # Whisper often ends a number with no stop.
+            bonus = AT_STOP if before[-1:].isdigit() and word.text.istitle() else bonus
             ahead = places - places[:, None]
             options = scores[:, None] + np.select([ahead == 0, ahead > 0], [0, bonus], -np.inf)
             steps.append(options.argmax(axis=0))
-            overlaps = np.minimum(ends, word.end) - np.maximum(starts, word.start)
+            # A word's time takes in the silence before it.
+            start = max(word.start, word.end - USUAL_WORD)
+            overlaps = np.minimum(ends, word.end) - np.maximum(starts, start)
             scores = options.max(axis=0) + overlaps.clip(-1, WORD)
         texts, place = [""] * len(starts), scores.argmax()
         for word, step in zip(reversed(words), reversed(steps), strict=True):
