@@ -2,7 +2,9 @@
 
 import hashlib
 import random
+import re
 import string
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +25,21 @@ class Script(NamedTuple):
     """The agent is side 0."""
     voices: tuple[str, str]
     secrets: list[str]
+    wordings: list[str]
+    """The lines without their values."""
 
 
-def _values(material: dict, half: int, draw: random.Random) -> tuple[dict, dict]:
+def material_of(language: str, half: str) -> dict:
+    return {k: v for k, v in MATERIAL[language].items() if k not in HALVES} | MATERIAL[language][
+        half
+    ]
+
+
+def _values(material: dict, draw: random.Random) -> tuple[dict, dict]:
     """Each value as it is written, and as it is said."""
-    written = {}
-    for kind in (*WORDS, "way", "town", "host"):
-        words = material[kind].split()
-        written[kind] = draw.choice(words[half * len(words) // 2 :][: len(words) // 2])
+    written = {
+        kind: draw.choice(material[kind].split()) for kind in (*WORDS, "way", "town", "host")
+    }
     digits = material["digits"].split()
     space = " " * digits[0].isascii()
     written |= {kind: "".join(draw.choices(string.digits, k=n)) for kind, n in NUMBERS.items()}
@@ -46,17 +55,18 @@ def _values(material: dict, half: int, draw: random.Random) -> tuple[dict, dict]
 
 def script(language: str, half: str, number: int) -> Script:
     name = f"{language}-{half}-{number:02}"
-    material, draw = MATERIAL[language], random.Random(name)
+    material, draw = material_of(language, half), random.Random(name)
     texts = [draw.choice(material["greetings"]), draw.choice(material["requests"])]
-    secrets = []
-    written, said = _values(material, HALVES.index(half), draw)
+    secrets, wordings = [], [*texts, *chain(*material["closings"])]
+    written, said = _values(material, draw)
     others = [kind for kind in material["exchanges"] if kind != "name"]
     for kind in ["name", *draw.sample(others, min(3, len(others)))]:
-        fresh = _values(material, 0, draw)
+        fresh = _values(material, draw)
         for values, new in zip((written, said), fresh, strict=True):
             values |= {each: new[each] for each in NUMBERS}
         exchange = draw.choice(material["exchanges"][kind])
         texts += [each.format(**said) for each in exchange]
+        wordings += [re.sub("{.*?}", "|", each) for each in exchange]
         fields = "".join(exchange).replace("{spelled}", "{last}")
         secrets += [written[each] for each in (*WORDS, *NUMBERS) if f"{{{each}}}" in fields]
     texts += draw.choice(material["closings"])
@@ -65,11 +75,17 @@ def script(language: str, half: str, number: int) -> Script:
     lines = [Line(n % 2, text, pauses[n] if n else 0.5) for n, text in enumerate(texts)]
     pair = ("cori", "ljspeech") if number % 10 == 9 else ("ljspeech", "john")
     voices = MANDARIN if language == "zh" else pair
-    return Script(name, lines, voices[:: draw.choice((1, -1))], list(dict.fromkeys(secrets)))
+    return Script(
+        name, lines, voices[:: draw.choice((1, -1))], list(dict.fromkeys(secrets)), wordings
+    )
+
+
+def speech_file(folder: Path, text: str, voice: str) -> Path:
+    return folder / "speech" / f"{hashlib.sha256(f'{voice} {text}'.encode()).hexdigest()[:20]}.npy"
 
 
 def cached_speech(folder: Path, text: str, voice: str) -> np.ndarray:
-    file = folder / "speech" / f"{hashlib.sha256(f'{voice} {text}'.encode()).hexdigest()[:20]}.npy"
+    file = speech_file(folder, text, voice)
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         np.save(file, speak(text, voice))
