@@ -91,6 +91,10 @@ def _columns(found: Survey, source: Source, private: Anonymizer) -> Iterator[str
     uses = {name: use or settings.get(fold(name), "") for name, use in columns.items()}
     others = [name for name, use in uses.items() if not use and name][:SHOWN_NAMES]
     shown = _concealed(others, private)
+    if any(uses.values()):
+        # The row is known to be a header, so `Contact Reason` is nobody's name.
+        plain = lexicon().english_words
+        shown |= {name: name for name in others if plain.issuperset(name.lower().split())}
     # A column that has a use is named by the settings, a layout or a word list.
     yield from _entry("Columns", "; ".join(f"{use}: {n}" for n, use in uses.items() if use))
     yield from _entry("Not read", ", ".join(shown.values()))

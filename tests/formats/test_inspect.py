@@ -23,6 +23,13 @@ def test_it_shows_how_a_file_is_read_and_no_personal_data():
     assert "0 = user" in shown and "1 private_note" in shown and "kettle" not in shown
 
 
+def test_a_header_of_plain_words_is_shown_as_it_is_and_a_name_is_not(tmp_path):
+    content = table([[*row, "a", "b"] for row in ROWS], [*HEADER, "Contact Reason", "Tobias Wren"])
+    (tmp_path / "t.csv").write_text(content, "utf-8")
+    shown = run("inspect", tmp_path / "t.csv").stdout
+    assert "Contact Reason" in shown and "Tobias" not in shown
+
+
 def test_its_advice_mends_a_refused_table(tmp_path):
     rows = [["热线", id, int(label == "客户"), text] for id, label, text in ROWS]
     (tmp_path / "t.csv").write_text(content := table(rows, ["线路", "单", "方", "原话"]), "utf-8")
