@@ -123,6 +123,7 @@ def is_stored(turn: Turn, name: str, key: str, value: str) -> bool:
     surrogates = [each.value for each in layer(turn, "surrogate")]
     return any(
         bare(value) in ("", bare(each.value), bare(note(each, "slot")))
+        or (name == "state" and each.value.endswith(value))
         or any(other in each.value for other in surrogates)
         for each in found
     )

@@ -81,6 +81,17 @@ def test_no_usable_answer_is_no_blank(answer):
     assert not is_labelled(turn, "slot")
 
 
+@pytest.mark.parametrize("own", ["21号", "21号15:20"])
+def test_a_picked_hour_is_added_to_the_users_day(own):
+    call = talk("哪天走", own, "有09:05和15:20的", "下午那班", "15:20是吗", "还是早的吧")
+    offer = "option#1:departure_time=09:05; option#2:departure_time=15:20"
+    picks = [f"state:departure_time={hour}" for hour in ("15:20", "09:05")]
+    said = ["", f"slot:departure_time={own}", offer, picks[0], "", picks[1]]
+    turns = with_labels(call, said, None, scheme_of(load_pack("airline"))).turns
+    states = [layer(turn, "state")[0].value for turn in turns[1::2]]
+    assert states == [own, "21号15:20", "21号09:05"]
+
+
 def test_labels_that_a_dialogue_has_are_left_alone():
     dialogue = simulate(HOTEL, 1)
     said = ["stage:booking"] * len(dialogue.turns)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from turnmill.corpus.layers import layers_with
 from turnmill.corpus.records import (
     PARTIAL,
     Dialogue,
@@ -16,6 +17,8 @@ from turnmill.corpus.records import (
 )
 from turnmill.synthesis.labels.notation import read_labels
 from turnmill.synthesis.labels.scheme import Asked, Scheme
+
+OPTIONS = layers_with(groups="turn")
 
 Column = dict[int, tuple[list[Label], bool]]
 """For each turn, its labels of one layer, and whether they are all that it has."""
@@ -96,14 +99,25 @@ def _phases(written: Dialogue, name: str) -> Column:
     return column
 
 
+def _appended(own: str, picked: str, offered: set[str]) -> str:
+    """The user's own words, less any option that they named, and then the picked one."""
+    named = max((each for each in offered if own.endswith(each)), key=len, default="")
+    if (own := own.removesuffix(named).rstrip()) in picked:
+        return picked
+    return f"{own} {picked}" if own[-1].isascii() else own + picked
+
+
 def _states(turns: Sequence[Turn], name: str, scheme: Scheme) -> Column:
     """All that stands after each turn. One gap leaves every later state in doubt."""
     asked = scheme[name]
     kin = [each for each in scheme if asked.layer.slot_values and scheme[each].layer.slot_values]
     column: Column = {}
     standing: dict[str, list[Label]] = {}
+    own: dict[str, str] = {}
+    offered: set[str] = set()
     is_whole = True
     for index, turn in enumerate(turns):
+        offered.update(each.value for each in turn.labels if each.layer in OPTIONS)
         if not asked.is_for(turn.speaker):
             continue
         mentions = [
@@ -113,7 +127,13 @@ def _states(turns: Sequence[Turn], name: str, scheme: Scheme) -> Column:
         ]
         for changes in (mentions, layer(turn, name)):
             for key in dict.fromkeys(each.name for each in changes):
-                standing[key] = [each for each in changes if each.name == key and each.value]
+                new = [each for each in changes if each.name == key and each.value]
+                if key in asked.appends and len(new) == 1 and new[0].value in offered:
+                    value = _appended(own.get(key, ""), new[0].value, offered)
+                    new = [replace(new[0], value=value)]
+                else:
+                    own[key] = new[0].value if len(new) == 1 else ""
+                standing[key] = new
         is_whole &= not _has_gap(turn, [name, asked.follows, *kin])
         labels = (each for values in standing.values() for each in values)
         column[index] = list(dict.fromkeys(labels)), is_whole

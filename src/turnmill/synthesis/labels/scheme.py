@@ -1,6 +1,6 @@
 """Which layers a model is asked to label, with the names that it may use in each."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -24,6 +24,8 @@ class Asked:
     """For a name and a value, the label to store, where the pack knows more of it."""
     follows: str = ""
     """The layer of mentions that it follows without being told."""
+    appends: Collection[str] = ()
+    """Names for which a picked option adds to the user's own value, as an hour does to a day."""
 
     @property
     def carries(self) -> bool:
@@ -50,6 +52,7 @@ def scheme_of(
     declared = {name: table.get(name) or Layer(level="dialogue") for name in wanted}
     mentions = next((name for name, each in declared.items() if _is_mention(each)), "")
     meanings, values, stored = _meanings(pack), _values(pack), _stored(pack)
+    offer = pack.script.offer if pack.script else None
     return {
         name: Asked(
             layer=layer,
@@ -58,6 +61,7 @@ def scheme_of(
             values=values.get(name, {}),
             stored=stored.get(name, {}),
             follows=mentions if layer.slot_values else "",
+            appends=offer.appends if offer and layer.slot_values else (),
         )
         for name, layer in declared.items()
     }

@@ -12,6 +12,7 @@ from turnmill.corpus.records import Dialogue
 from turnmill.llm.records import Reply, Request
 from turnmill.llm.structured import read_json, schema_of
 from turnmill.synthesis.context import ModelContext
+from turnmill.synthesis.labels.completion import complete
 from turnmill.synthesis.labels.notation import write
 from turnmill.synthesis.labels.scheme import Scheme
 from turnmill.synthesis.labels.vetting import Objection, Remark, objections, unvetted, vetted
@@ -101,7 +102,7 @@ def review_request(
             objections=found if has_vetted else None,
         )
 
-    doubts = dict.fromkeys(each.detail for each in faults(unvetted(dialogue, scheme), context.pack))
+    doubts = dict.fromkeys(each.detail for each in faults(complete(dialogue, scheme), context.pack))
     prompt = context.templates.prompt(
         "reviewer",
         scheme=scheme,
