@@ -1,8 +1,9 @@
 """The budget against an endpoint that misbehaves at random, with the client killed now and then.
 
-python -m benchmarks.budget [--runs 100]
+python -m benchmarks.budget [--runs 100] [--builds]
 
-The endpoint keeps its own bill, and charges for every request that reaches it.
+The endpoint keeps its own bill, and charges for every request that reaches it. With `--builds`, the
+client is `turnmill build`, which takes far longer to start.
 """
 
 import argparse
@@ -10,23 +11,27 @@ import json
 import multiprocessing
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from tests.llm.server import Response, Server, completion, error, prompt
+from devtools.commands import configure, run, wait_for
+from devtools.kills import kill_build, survivors
+from tests.llm.server import Response, Server, completion, error, prompt, sensible
 from turnmill.errors import TurnmillError
 from turnmill.llm import session
 from turnmill.llm.client import Client
 from turnmill.llm.records import Prompt, Request
 from turnmill.llm.settings import LlmSettings
-from turnmill.llm.spending import total
+from turnmill.llm.spending import COPY, total
 
 INPUT_PRICE, OUTPUT_PRICE = 200, 800
 TIMEOUT, MOST_STARTS, REQUESTS = 0.25, 20, 400
@@ -53,7 +58,7 @@ class Biller:
         self._is_greedy = seed % 3 == 0
         self.bills: list[float] = []
         self.events: Counter[str] = Counter()
-        self.process: Any = None
+        self.kill: Callable[[], object] = int
 
     def __call__(self, body: dict[str, Any]) -> Response:
         with self.lock:
@@ -67,10 +72,11 @@ class Biller:
             self.bills.append((read * INPUT_PRICE + (written + reasoning) * OUTPUT_PRICE) / 1e6)
             [event] = rng.choices(list(EVENTS), list(EVENTS.values()))
             self.events[event] += 1
-        answer = completion("ok", "aborted" if event == "aborted" else "stop", (read, written))
+        end = "aborted" if event == "aborted" else "stop"
+        answer = completion(sensible(body), end, (read, written))
         answer.body["usage"]["total_tokens"] = read + written + reasoning
         if event == "killed":
-            self.process.kill()
+            self.kill()
         elif event == "late":
             time.sleep(3 * TIMEOUT)
         elif event == "cut":
@@ -88,13 +94,39 @@ def spend(settings: LlmSettings, root: Path) -> None:
         client.ask(requests)
 
 
-def trial(seed: int) -> Result:
-    """Restart the client, at times with its caches cleared, until it sends nothing."""
-    rng, biller = Random(f"settings {seed}"), Biller(seed)
+def run_client(settings: LlmSettings, root: Path, biller: Biller) -> None:
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(["turnmill.llm.session", "turnmill.llm.client"])
+    process = processes.Process(target=spend, args=(settings, root))
+    with biller.lock:
+        process.start()
+        biller.kill = process.kill
+    process.join()
+    if process.exitcode not in (0, -signal.SIGKILL):
+        raise RuntimeError("The client crashed.")
+
+
+def run_build(settings: LlmSettings, root: Path, biller: Biller) -> None:
+    """Every other kill is of all the build's processes, and the rest of its first alone."""
+    if not root.exists():
+        run(root.parent, "turnmill", "init", root)
+        small = {"sources": ["sources/sample/written.csv"], "simulate": {"dialogues": 10}}
+        configure(root, **small, generate={"dialogues": REQUESTS}, run={"workers": 1})
+        configure(root, llm=settings.model_dump())
+    due = threading.Event()
+    biller.kill = due.set
+    whole = bool(biller.events["killed"] % 2)
+    children = kill_build(root, ["--until", "screen"], due.is_set, whole)
+    wait_for(lambda: not survivors(children))
+    if "Traceback" in (log := (root.parent / "killed.log").read_text()):
+        raise RuntimeError(log)
+
+
+def trial(seed: int, builds: bool = False) -> Result:
+    """Restart the client, at times with its caches cleared, until it sends nothing."""
+    rng, biller = Random(f"settings {seed}"), Biller(seed)
     with Server(biller) as server, tempfile.TemporaryDirectory() as folder:
-        root, budget = Path(folder), rng.uniform(10, 60)
+        root, budget = Path(folder, "workspace"), rng.uniform(10, 60) * (1 + 2 * builds)
         settings = LlmSettings(
             **server.settings,
             input_price=INPUT_PRICE,
@@ -106,23 +138,21 @@ def trial(seed: int) -> Result:
         )
         for _ in range(MOST_STARTS):
             sent = len(biller.bills)
-            biller.process = processes.Process(target=spend, args=(settings, root))
-            with biller.lock:
-                biller.process.start()
-            biller.process.join()
-            if biller.process.exitcode > 0:
-                raise RuntimeError("The client crashed.")
+            (run_build if builds else run_client)(settings, root, biller)
             if len(biller.bills) == sent:
                 break
             if rng.random() < 1 / 3:
-                shutil.rmtree(root / ".turnmill")
+                for cache in (COPY, ".turnmill/replies"):
+                    shutil.rmtree(root / cache, ignore_errors=True)
         return Result(budget, sum(biller.bills), max(biller.bills), total(root).cost, biller.events)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--runs", type=int, default=100)
-    results = list(map(trial, range(parser.parse_args().runs)))
+    parser.add_argument("--builds", action="store_true")
+    options = parser.parse_args()
+    results = [trial(seed, options.builds) for seed in range(options.runs)]
     shares = sorted(each.bill / each.budget for each in results)
     over = [(each.bill - each.budget) / each.dearest for each in results]
     print(f"{len(results)} runs: {dict(sum((each.events for each in results), Counter()))}")
