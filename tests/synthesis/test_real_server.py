@@ -1,4 +1,4 @@
-"""An English pack through `generate` and `screen`, on `transformers serve` with a small model."""
+"""An English pack through `generate`, on `transformers serve` with a small model."""
 
 import os
 import socket
@@ -7,12 +7,13 @@ import sys
 import time
 from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
 from huggingface_hub import snapshot_download
 from msgspec.structs import replace
 
 from tests.workspaces import make_workspace, plant
+from turnmill.errors import TurnmillError
+from turnmill.llm.spending import total
 from turnmill.simulation.scripted import simulate
 from turnmill.tasks.runner import run_stage
 
@@ -48,20 +49,15 @@ def endpoint(tmp_path):
 
 def test_a_weak_model_is_paid_counted_and_never_trusted(endpoint, tmp_path):
     generate = {"dialogues": 1, "attempts": 1, "exemplars": 1}
-    params = {"llm": endpoint | {"max_tokens": 60}, "generate": generate}
+    params = {"llm": endpoint | {"max_tokens": 20}, "generate": generate}
     workspace = make_workspace(tmp_path / "w", params, "docs/examples/hotel.yaml")
     plant(workspace, "standardize", [replace(simulate(workspace.pack, 1), kind="llm")])
     plant(workspace, "simulate", [])
-    generated, screened = (run_stage(workspace, stage) for stage in ("generate", "screen"))
 
-    # Sixty tokens hold no whole dialogue, and this server ignores the schema.
-    assert (generated.counts.received, generated.counts.rejected) == (1, 1)
-    assert screened.counts.received == 1
-    for manifest in generated, screened:
-        usage = manifest.metrics["llm"]
-        assert usage["requests"] == 1
-        assert usage["prompt_tokens"] > 300
-        assert 0 < usage["completion_tokens"] <= 60
-    [row] = pq.read_table(workspace.folder("generate") / "trace").to_pylist()
-    assert "in English" in row["prompt"]
-    assert row["reason"]
+    # Twenty tokens hold no whole dialogue, and this server ignores the schema.
+    with pytest.raises(TurnmillError, match=r"0 of 1 dialogues.*(truncated|unreadable)_reply"):
+        run_stage(workspace, "generate")
+    spent = total(workspace.root)
+    assert (spent.usage.requests, spent.unproven) == (1, 0)
+    assert spent.usage.prompt_tokens > 300
+    assert 0 < spent.usage.completion_tokens <= 20

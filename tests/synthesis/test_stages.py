@@ -26,6 +26,7 @@ from turnmill.synthesis.generate.trace import find_trace
 from turnmill.synthesis.rewrite.paraphrase import paraphrase
 from turnmill.tasks.runner import run_stage
 
+HOTEL = "docs/examples/hotel.yaml"
 PHONE = "13912470386"
 MISSING = {"turn": 8, "labels": f"slot:phone_number={PHONE}"}
 SOUND = (
@@ -291,9 +292,11 @@ def test_standardize_keeps_the_facts_and_the_original(build, server, text, is_ta
     dialogue = talk(*BARE)
     offer = replace(dialogue.turns[2], labels=(Label("option", "given", "price", "640元", 4, 8),))
     dialogue = replace(dialogue, turns=(*dialogue.turns[:2], offer, *dialogue.turns[3:]))
-    [result] = kept(build([dialogue], standardize={"rewrite": True}))
+    [result] = kept(workspace := build([dialogue], standardize={"rewrite": True}))
     if not is_taken:
         assert result == dialogue
+        [ledger] = (workspace.folder("standardize") / "ledger").iterdir()
+        assert pq.read_table(ledger)["reason"].to_pylist() == ["not_standardized"]
         return
     turn = result.turns[2]
     [price], [original] = layer(turn, "option"), layer(turn, "original")
@@ -302,6 +305,21 @@ def test_standardize_keeps_the_facts_and_the_original(build, server, text, is_ta
         "640元",
         BARE[2],
     )
+
+
+def test_a_rewrite_may_guide_without_a_question(build, server):
+    text = "The twin is $95. Let me know if you would like me to hold it."
+    server.script = lambda body: rewrite(body, lambda _: text)
+    dialogue = talk("How can I help?", "A room, please.", "The twin is $95.", "Fine.", "Goodbye.")
+    [result] = kept(build([dialogue], domain=HOTEL, standardize={"rewrite": True}))
+    assert result.turns[2].text == text
+
+
+def test_a_prompt_that_no_step_reads_is_pointed_out(build, tmp_path, capsys):
+    (tmp_path / "prompts").mkdir()
+    (tmp_path / "prompts/generate.system.jinja").write_text("Write in verse.")
+    build(generate={"dialogues": 1})
+    assert "no step reads generate.system.jinja in prompts/" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("loses_values", [False, True])

@@ -14,6 +14,8 @@ from turnmill.domains.pack import Pack
 from turnmill.errors import TurnmillError
 from turnmill.llm.records import Prompt
 
+PACKAGED = Path(prompts.__file__).parent
+
 
 def as_data(value: Any) -> str:
     """One line of JSON, in which neither a tag nor a chat template's marker can stand."""
@@ -26,14 +28,19 @@ def as_cell(text: str) -> str:
     return re.sub(r"([|<>\[\]*`\\])", r"\\\1", " ".join(text.split()))
 
 
+def unread_prompts(folder: Path) -> list[str]:
+    """Files that are named like prompts but that no step asks for, so edits to them do nothing."""
+    files = (each for part in ("system", "user") for each in folder.glob(f"*.{part}.jinja"))
+    return sorted(each.name for each in files if not (PACKAGED / each.name).exists())
+
+
 class Templates:
     """A template that the folder lacks is taken from the package."""
 
     def __init__(self, pack: Pack, folder: Path | None = None) -> None:
         self.pack = pack
-        packaged = Path(prompts.__file__).parent
         self._jinja = SandboxedEnvironment(
-            loader=FileSystemLoader([folder or packaged, packaged], encoding="utf-8-sig"),
+            loader=FileSystemLoader([folder or PACKAGED, PACKAGED], encoding="utf-8-sig"),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,

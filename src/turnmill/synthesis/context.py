@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from turnmill.console import say
 from turnmill.corpus.records import Dialogue, Turn
 from turnmill.domains.pack import Pack
 from turnmill.llm.client import Client
 from turnmill.llm.records import Reply, Request, Unusable
-from turnmill.llm.templates import Templates
+from turnmill.llm.templates import Templates, unread_prompts
 from turnmill.privacy.anonymizer import Anonymizer, anonymizer_of
 from turnmill.settings import Params
 from turnmill.workspace import Workspace
@@ -51,12 +52,17 @@ class ModelContext:
 def open_context(workspace: Workspace, title: str, language: str = "") -> Iterator[ModelContext]:
     """The model writes in `language`, by default the pack's."""
     pack = workspace.pack.in_language(language or workspace.pack.language)
-    templates = Templates(pack, workspace.root / "prompts")
+    folder = workspace.root / "prompts"
+    if unread := unread_prompts(folder):
+        say(
+            f"{title}: no step reads {', '.join(unread)} in prompts/. Move any edits of yours to "
+            "the prompts that docs/models.md lists, and delete these files."
+        )
     with Client(workspace.params.llm, workspace.root, title) as client:
         yield ModelContext(
             params=workspace.params,
             pack=pack,
-            templates=templates,
+            templates=Templates(pack, folder),
             client=client,
             anonymizer=anonymizer_of(workspace),
         )
