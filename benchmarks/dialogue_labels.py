@@ -62,6 +62,16 @@ def score_topics(dialogues: list[Dialogue], truth: list[str]) -> None:
     print(f" purity {table.max(1).sum() / len(truth):.3f}\n{Counter(found).most_common(10)}")
 
 
+def uneven(dialogues: list[Dialogue], seed: int) -> list[Dialogue]:
+    """A few dozen of the intents, in uneven numbers."""
+    random, names = Random(seed), sorted({each.labels[0].name for each in dialogues})
+    drawn = []
+    for name in random.sample(names, random.randint(15, 40)):
+        own = [each for each in dialogues if each.labels[0].name == name]
+        drawn += random.sample(own, min(len(own), max(8, int(25 * random.lognormvariate(0, 0.6)))))
+    return drawn
+
+
 def first_domain(dialogue: Dialogue) -> str:
     acts = (act for turn in dialogue.turns for act in layer(turn, "act") if note(act, "slot"))
     return note(next(acts), "domain")
@@ -70,6 +80,9 @@ def first_domain(dialogue: Dialogue) -> str:
 def main(name: str, most: str = "", seed: str = "1") -> None:
     if name == "banking77":
         banking77(int(most) if most else None, int(seed))
+    elif name == "banking77-topics":
+        for drawn in (uneven(requests("banking77"), number) for number in range(4)):
+            score_topics(list(api.apply("topics", drawn)), [each.labels[0].name for each in drawn])
     elif name == "crosswoz":
         dialogues = list(api.apply("read", public_data() / "crosswoz/val.json.zip"))
         score_topics(list(api.apply("topics", dialogues)), list(map(first_domain, dialogues)))

@@ -14,7 +14,7 @@ from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.dialogue.ridge import fit_ridge, predict_chances
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.cli.app import app
-from turnmill.corpus.records import Label, layer, note
+from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
 from turnmill.corpus.shards import stream
 from turnmill.domains.pack import Pack
 from turnmill.formats.corpora.plain import to_line
@@ -51,10 +51,23 @@ def names(dialogues, name):
         (["在吗", "我想退货", "鞋子小了", "还有一件事"], "我想退货 鞋子小了"),
         (["12345", "Ann Lee", "Why was I charged a fee?"], "Why was I charged a fee?"),
         (["喂，你好", "谢谢"], ""),
+        (
+            ["Dear Acme team,\nI hope you are well. My lamp came in pieces. Thanks in advance!"],
+            "My lamp came in pieces.",
+        ),
+        (
+            ["The delivery date keeps moving back.", "Not good."],
+            "The delivery date keeps moving back.",
+        ),
     ],
 )
 def test_the_request_is_found_behind_greetings_and_names(said, request_):
     assert request_of(talk(*(text for each in said for text in ("...", each)))) == request_
+
+
+def test_a_customer_who_writes_first_begins_with_the_request():
+    said = (Turn("user", "Update my billing address, please."), Turn("user", "Why not today?"))
+    assert request_of(Dialogue("1", said)).startswith("Update my billing address")
 
 
 def test_the_confidence_of_unseen_cases_is_their_accuracy():

@@ -1,4 +1,5 @@
 import json
+import re
 from random import Random
 
 import pytest
@@ -57,6 +58,7 @@ def drafted(root, dialogues, domain="generic", **settings):
         ("Which seat would you like?", "I don't care.", []),
         ("", "下周三从兰州走，800元以内，两张", ["下周三", "兰州", "800元以内", "两张"]),
         ("", "帮我找一家吧，谢谢", []),
+        ("", "Dear Support, order AB-20931 cost $12500.", ["AB-20931", "$12500"]),
     ],
 )
 def test_values_are_found_by_their_form_or_as_answers(question, text, values):
@@ -94,6 +96,21 @@ def test_a_draft_quotes_no_surrogate_no_long_number_and_no_held_out_dialogue(tmp
     _, draft = drafted(tmp_path, [*map(with_secrets, range(30)), *held])
     assert "your case … is open" in draft.text
     assert not [each for each in ("Vale", "4415", "Reno") if each in draft.text]
+
+
+def test_an_order_number_is_a_slot_whose_examples_have_other_digits(tmp_path):
+    def with_order(n):
+        mark = Label("surrogate", "rule", "order", f"8841207{n:02}", 6, 15)
+        asked = (
+            Turn("system", "What is your order number?"),
+            Turn("user", f"It is {mark.value}.", (mark,)),
+        )
+        return replace(call(n), turns=(*call(n).turns, *asked))
+
+    _, draft = drafted(tmp_path, list(map(with_order, range(30))))
+    assert re.fullmatch(r"It is \[\d{9}\]\.", draft.pack.slots["order_number"].examples[0])
+    assert draft.pack.acts["ask_order_number"].target == "order_number"
+    assert "8841207" not in draft.text
 
 
 def test_the_users_pack_is_kept_and_so_are_the_names_in_use(tmp_path):

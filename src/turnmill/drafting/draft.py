@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -44,7 +45,9 @@ MOST_DIALOGUES = 4000
 MOST_TURNS = 8000
 """Of the dialogues in which moves and values are sought."""
 LONGEST_TURN = 1000
-LONG_NUMBER = re.compile(r"\d(?:[ -]?\d){6,}")
+LONG_NUMBER = r"\d(?:[ -]?\d){6,}"
+REFERENCES = ("order", "account")
+REFERENCE = re.compile(r"#?[A-Z]{0,4}-?\d{5,}(?:-\d+)*")
 SECTIONS = {"topic": "intents", "intent": "intents", "act": "acts", "slot": "slots"}
 BOUND_TO_NAMES = ("script", "normalization")
 """Sections that name the acts and slots that a draft replaces."""
@@ -58,13 +61,23 @@ class Draft(NamedTuple):
 
 
 def _quotable(dialogue: Dialogue) -> Dialogue:
-    """With no labels, and no surrogate or long number: a pack goes into git, and is passed on."""
-    hidden = {each.value for turn in dialogue.turns for each in layer(turn, "surrogate")} - {""}
+    """With no labels, and no surrogate or long number: a pack goes into git, and is passed on.
+
+    An order's or an account's number keeps its shape, with random digits, to teach a slot.
+    """
+    random, marks = Random(dialogue.id), (e for t in dialogue.turns for e in layer(t, "surrogate"))
+    shown = {
+        each.value: re.sub(r"\d", lambda _: str(random.randrange(10)), each.value)
+        if each.name in REFERENCES and REFERENCE.fullmatch(each.value)
+        else OMITTED
+        for each in marks
+        if each.value
+    }
+    hidden = "|".join([*map(re.escape, sorted(shown, key=len, reverse=True)), LONG_NUMBER])
 
     def cleared(text: str) -> str:
-        for value in sorted(hidden, key=lambda each: (-len(each), each)):
-            text = text.replace(value, OMITTED)
-        return " ".join(LONG_NUMBER.sub(OMITTED, text).split())[:LONGEST_TURN]
+        text = re.sub(hidden, lambda found: shown.get(found[0], OMITTED), text)
+        return " ".join(text.split())[:LONGEST_TURN]
 
     return replace(dialogue, turns=tuple(Turn(t.speaker, cleared(t.text)) for t in dialogue.turns))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from turnmill.annotator.dialogue.passages import request_of
+from turnmill.annotator.dialogue.passages import request_turns
 from turnmill.annotator.dialogue.phrases import key_phrases
 from turnmill.annotator.dialogue.words import words
 from turnmill.corpus.records import Dialogue
@@ -154,10 +154,9 @@ def act_entries(
 def _later_turns(marked: Marked) -> Iterator[Utterance]:
     """The customers' turns, but for those of the opening request."""
     for dialogue, values in marked:
-        request = request_of(dialogue)
-        for turn, own in zip(dialogue.turns, values, strict=True):
-            is_opening = request and (request[-8:] in turn.text or turn.text[-8:] in request)
-            if turn.speaker == "user" and not is_opening:
+        opening = min(request_turns(dialogue), default=None)
+        for place, (turn, own) in enumerate(zip(dialogue.turns, values, strict=True)):
+            if turn.speaker == "user" and place != opening:
                 bare = without_values(turn.text, own, 0, len(turn.text))
                 # A bare value is a move too, and stays as it is.
                 bare = bare if any(map(str.isalpha, bare)) else turn.text

@@ -73,7 +73,10 @@ def _role(value: Value, roles: str, reach: int) -> str:
 
 
 def _subject(value: Value) -> str:
-    """The words just before a figure, that say what it measures: "a budget of 80"."""
+    """What a figure is called: "order number", or the word just before it in "a budget of 80"."""
+    if value.kind == "reference":
+        called = grammar()["numbered"].findall(f"{value.question} {value.text[: value.start]}")
+        return str(called[-1]).lower() if called else ""
     lead = words(re.split(f"[{STOPS}{PAUSES}、]", value.text[: value.start])[-1])[-3:]
     lead = list(dropwhile(empty_words().__contains__, reversed(lead)))
     named = list(takewhile(lambda word: word.isalpha() and word not in empty_words(), lead))

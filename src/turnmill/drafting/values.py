@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import rjieba
 
+from turnmill.annotator.dialogue.passages import is_preamble
 from turnmill.annotator.dialogue.words import word_spans, words
 from turnmill.corpus.records import Dialogue
 from turnmill.language.grammar import Grammar, whole_words
 from turnmill.language.lexicon import group, word_lists
-from turnmill.language.text import HAN, STOPS, Span, clauses, is_han, mask, sentences
+from turnmill.language.text import HAN, STOPS, Span, clause_spans, clauses, is_han, mask, sentences
 from turnmill.synthesis.cues import is_question
 
 NAME = "name"
@@ -138,6 +139,8 @@ class ValueFinder:
         for span, kind in _by_form(text):
             found.append(Value(text, *span, kind, question))
             rest = mask(rest, *span)
+        for start, end in clause_spans(text):
+            rest = mask(rest, start, end, " ") if is_preamble(text[start:end]) else rest
         names = self._names(rest, echoed, "" if found else question)
         found += [Value(text, a, b, NAME, question) for a, b in names if 1 < b - a <= LONGEST_NAME]
         return sorted(found)

@@ -1,9 +1,11 @@
 """The parts of a dialogue that a sentence encoder reads: the request, and the ending."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from itertools import filterfalse, islice
 
+from turnmill.annotator.dialogue.words import word_spans
 from turnmill.corpus.records import Dialogue
 from turnmill.language.lexicon import any_of, word_lists
 from turnmill.language.text import PAUSES, STOPS, clauses, tokens
@@ -21,31 +23,41 @@ def _pattern(name: str) -> re.Pattern[str]:
     return re.compile(any_of(word_lists("requests")[name]), re.IGNORECASE)
 
 
-def _substance(text: str) -> str:
-    """The text less its clauses of greeting, introduction and bare numbers."""
-    kept = (c for c in clauses(text) if re.search(r"[^\W\d_]", _pattern("preamble").sub("", c)))
-    return " ".join(kept)
+def is_preamble(clause: str) -> bool:
+    """Whether it is only a greeting, a courtesy, an introduction or a number."""
+    return not re.search(r"[^\W\d_]", _pattern("preamble").sub("", clause))
+
+
+def _substance(dialogue: Dialogue) -> Iterator[tuple[int, str]]:
+    for place, turn in enumerate(dialogue.turns):
+        kept = filterfalse(is_preamble, clauses(turn.text)) if turn.speaker == "user" else ()
+        if text := " ".join(kept):
+            yield place, text
+
+
+def request_turns(dialogue: Dialogue) -> dict[int, str]:
+    """The words of the request, by the place of their turn.
+
+    It begins with the customer's first turn that opens the dialogue, asks or complains, or is long
+    enough to. A short one takes in those that follow, since people break a request into messages.
+    """
+    opening = list(islice(_substance(dialogue), OPENING_TURNS))
+    telling = (
+        number
+        for number, (place, text) in enumerate(opening)
+        if not place or _pattern("wants").search(text) or len(word_spans(text)) > ENOUGH_TOKENS
+    )
+    found: dict[int, str] = {}
+    for place, text in opening[next(telling, 0) :]:
+        found[place] = text
+        if len(tokens(" ".join(found.values()))) >= ENOUGH_TOKENS:
+            break
+    return found
 
 
 def request_of(dialogue: Dialogue) -> str:
-    """Where the customer says what they want; empty if they say nothing of substance.
-
-    It begins with their first turn that asks or complains, or is long enough to. A short one
-    takes in those that follow, since people break a request over several messages.
-    """
-    said = (_substance(turn.text) for turn in dialogue.turns if turn.speaker == "user")
-    opening = [text for text, _ in zip(filter(None, said), range(OPENING_TURNS), strict=False)]
-    telling = (
-        place
-        for place, text in enumerate(opening)
-        if _pattern("wants").search(text) or len(tokens(text)) > 2 * ENOUGH_TOKENS
-    )
-    request = ""
-    for text in opening[next(telling, 0) :]:
-        request = f"{request} {text}".strip()
-        if len(tokens(request)) >= ENOUGH_TOKENS:
-            break
-    return request
+    """Where the customer says what they want; empty if they say nothing of substance."""
+    return " ".join(request_turns(dialogue).values())
 
 
 def core_of(request: str) -> str:

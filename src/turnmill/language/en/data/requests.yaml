@@ -6,7 +6,11 @@ encoder: sentence-transformers/all-mpnet-base-v2
 small_encoder: sentence-transformers/all-MiniLM-L6-v2
 # A clause of nothing but these says nothing of the request.
 preamble: |-
-  \b(?:hi|hello|hey|dear)(?: there| team| support| sir| madam)*\b|\bgood (?:morning|afternoon|evening|day)\b
+  \b(?:hi|hello|hey)(?: there| all| team| customer| support| service| sir| madam)*\b|\bgood (?:morning|afternoon|evening|day)\b
+  ^dear(?: [\w./]+){0,3}[,:!]?$|\bto whom it may concern\b|\b(?:i )?hope (?:you(?:'re| are)|all is|this(?: \w+)? finds you)(?: doing)? well\b
+  \b(?:many thanks|(?:thanks|thank you)(?: so much| very much)? (?:in advance|for your (?:help|time))|(?:kind |best )?regards)\b
+  \b(?:get back to me|advise|reply|respond)(?: as soon as (?:possible|you can)| asap| soon)?\b|\blook(?:ing)? forward to (?:hearing from you|your \w+)
+  \b(?:and )?my (?:e-?mail|phone)(?: address)? is \S+|\b(?:it's|it is|that's) #?[a-z]*\d[\w/-]*
   \b(?:yes|yeah|yep|no|ok|okay|sure|well|so|oh|um+|uh+|hmm+|sorry|please|thanks|thank you|bye|goodbye)\b
   \bhow are you(?: doing)?(?: today)?\b|\bi(?:'m| am) (?:fine|good|well|doing \w+)\b|\b(?:is anyone|are you) there\b
   \bmy name(?: is|'s) \w+(?: \w+)?|\bthis is \w+(?: \w+)? (?:speaking|calling)\b

@@ -27,6 +27,9 @@ kinds:
     [$£€] ?{number}
     {number} (?:dollars?|bucks|pounds?|euros?)
   duration: '(?:one|{number}) (?:minute|hour|day|night|week|month|year)s?'
+  reference: '(?<![\d,.])(?:[a-z]{1,4}-?)?\d{5,}(?:-\d+)*'
+# What a reference is called.
+numbered: \b(?!(?:the|your|my|a|that|this|which|what) )[a-z]+ (?:number|id|code|reference)\b
 # A count. The word after it names its slot.
 count: '(?:one|{number})(?= (?P<unit>[a-z]{3,}))'
 # Words that count the same.

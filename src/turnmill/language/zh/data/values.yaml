@@ -15,6 +15,7 @@ kinds:
     {part}(?:一点)?
   amount: '{figure}(?:[元块]?[-~到至]{figure})?(?:元|块钱?){limit}?'
   duration: '{figure}(?:(?:个?小时|分钟|天)? ?[-~到至] ?{figure})?(?:个?小时|分钟|天|晚|个月){limit}?'
+numbered: (?:订单|运单|快递单|保单|工单|会员|宽带|账户)编?号|[账单卡户]号
 # Not 一个 or 一家, which are articles.
 count: '(?!一[^百千万]){range}(?P<unit>[分张人位份间件台岁折级]|个人|个G|兆|公里|公斤){limit}?'
 units: {people: '[人位]'}
