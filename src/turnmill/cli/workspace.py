@@ -46,6 +46,8 @@ def init(
     print(f"Made a workspace with the {workspace.pack.name} domain. Its settings are params.yaml.")
     print("Back up its secret key, .turnmill/key: git and DVC do not store it.")
     print(f"Next: cd {shlex.quote(str(folder))} && turnmill build")
+    if source and not domain:
+        print("For intents, acts and slots of your own business, first run: turnmill domain draft")
 
 
 def _inspect(number: int, given: str) -> None:
