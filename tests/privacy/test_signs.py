@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from devtools.privacy_data import read_cases
+from tests.privacy.test_recognized import MAILBOXES, PHONES
 from turnmill.privacy.find import patterns
 from turnmill.privacy.find.emails import emails
 from turnmill.privacy.find.numerals import ANNOUNCED, numbers
@@ -52,6 +53,12 @@ def test_the_signs_of_whole_calls():
     for call in read_cases(CALLS):
         for turn in call["turns"]:
             check(turn["text"])
+
+
+def test_the_signs_of_what_a_recognizer_writes():
+    for text in (*PHONES, *MAILBOXES):
+        check(text)
+        check(f"Call me on {text}")
 
 
 @settings(max_examples=800)

@@ -47,10 +47,11 @@ def _by_numbers() -> Sieve:
     pause = f"(?:{PAUSE}|{numerals.HESITATION})"
     mending = map(GRAMMAR.source, ("places", *(f"words.{each}" for each in CORRECTING)))
     run = f"(?:{PART_OF_RUN}|{REPEATING}|{pause})"
+    dictated, plate = loosened(numerals.DICTATED_DIGITS), loosened(numerals.PLATE_START)
     return Sieve(
         {
-            Sign.LONG: [*_lower_case(run_of(numerals.LONG, pause)), loosened(numerals.PLATE_START)],
-            Sign.DIGITS: _lower_case(run_of(numerals.ANNOUNCED, pause)),
+            Sign.LONG: [*_lower_case(run_of(numerals.LONG, pause)), dictated, plate],
+            Sign.DIGITS: [*_lower_case(run_of(numerals.ANNOUNCED, pause)), dictated],
             Sign.SPOKEN: _lower_case(spoken_run(pause)),
             Sign.MENDING: _lower_case(f"(?<![a-z])(?:{'|'.join(mending)})(?![a-z])"),
             Sign.BRIEF: _lower_case(rf"\A{run}*(?:.{run}*){{0,{patterns.AROUND_PIECE}}}\Z"),

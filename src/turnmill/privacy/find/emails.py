@@ -12,8 +12,8 @@ _WORDS = word_lists("surrogates")
 AT = re.compile(rf" ?(?:@|[(\[]at[)\]]|{phrases(_WORDS['at'])}) ?")
 DOT = rf"(?:\.| ?{phrases(_WORDS['dot'])} ?)"
 _PART = f"[a-z{DIGIT[1:-1]}]"
-# A word, or one that is spelled out.
-_SEGMENT = rf"(?:(?:{_PART}[ ](?={_PART}(?!{_PART})|\d)){{1,30}}+)?{_PART}{{1,64}}+"
+# A word, or one that is spelled out: j o h n, J. O. H. N.
+_SEGMENT = rf"(?:(?:{_PART}[.,]?[ ](?={_PART}(?!{_PART})|\d)){{1,30}}+)?{_PART}{{1,64}}+"
 _JOINT = rf"(?:[._%+-]{{1,3}}|'(?=[a-z]{{3}})|{DOT}| (?:underscore|dash) )"
 _LOCAL = re.compile(rf"(?<![a-z0-9']){_SEGMENT}(?:{_JOINT}{_SEGMENT}){{0,8}}[._-]?\Z", re.ASCII)
 _KNOWN_DOMAIN = (

@@ -21,7 +21,7 @@ from turnmill.privacy.find.public_numbers import (
     TOLL_FREE,
     listed,
 )
-from turnmill.privacy.wording import REMEMBERED, announced, cues, lower
+from turnmill.privacy.wording import REMEMBERED, announced, cues, lower, phrases
 from turnmill.privacy.wording import listed as personal_words
 
 LONG = 7
@@ -43,6 +43,12 @@ _WRITTEN_PHONE = re.compile(
 )
 HESITATION = personal_words("hesitations").pattern
 _HESITATION = re.compile(rf"{DIGIT}[ ,，]?{HESITATION}[ ,，]?(?={DIGIT}{{2}})")
+# A recognizer gives dictated digits the signs of times, decimals and amounts: 4:15 555 for 0.134.
+_BREAK = rf"(?:[ ,.:/-]{{1,2}}| {phrases(word_lists('spoken')['sound_alikes'])} )"
+_DICTATED = re.compile(rf"(?<![\d$£])[$£]?\d{{1,4}}(?:{_BREAK}\d{{1,4}}){{2,14}}(?!\d)", re.ASCII)
+DICTATED_DIGITS = re.compile(rf"\d(?:{_BREAK}?\d){{8}}", re.ASCII)
+"""Such a number has at least nine."""
+_NO_AMOUNT = re.compile(r"[$£]\d{1,3}(?:,\d{3})+,\d{4}")
 _CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]{2,8}(?![A-Za-z])")
 _PREFIX = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}-?\Z")
 PLATE_START = re.compile(f"[{PROVINCES}] ?(?=[A-Za-z])")
@@ -162,10 +168,25 @@ def _is_service(text: str, start: int, end: int) -> bool:
     return not is_word and announced(text, start) in ("", "phone")
 
 
+def _dictated(text: str, rest: str) -> Iterator[Run]:
+    """Phone numbers of which a part alone would pass for a time or an amount."""
+    for match in _DICTATED.finditer(rest):
+        places = [at for at in range(*match.span()) if rest[at].isdigit()]
+        is_odd = re.search("[$£:/.a-z]", match[0]) and DICTATED_DIGITS.search(match[0])
+        is_odd = is_odd and any(map(str.isdigit, HARMLESS.sub("", match[0])))
+        is_alone = match[0] == text.strip(" .。") or _NO_AMOUNT.match(match[0])
+        if is_odd and (is_alone or announced(text, match.start()) == "phone"):
+            yield Run("".join(rest[at] for at in places), tuple((at, at + 1) for at in places))
+
+
 def _others(text: str, rest: str) -> Numbers:
     """The numbers of `rest`, which is the text less its whole values."""
     if not HAS_NUMBER.search(low := lower(rest)):
         return Numbers()
+    if dictated := list(_dictated(text, rest)):
+        found = _others(text, _without(rest, [(run.start, run.end) for run in dictated]))
+        every = (*found.others, *(Number(run, "phone") for run in dictated))
+        return found._replace(others=tuple(sorted(every, key=lambda each: each.run.start)))
     matches = [
         m for m in HARMLESS.finditer(low) if not m["service"] or _is_service(text, *m.span())
     ]

@@ -11,7 +11,7 @@ FREE, MASKED = -1, -2
 # These know exactly where a value ends.
 EXACT = ("listed", "certain")
 # What these find is replaced even where a part of it has gone to another finding.
-WHOLE = (*EXACT, "column", "tagger", "model")
+WHOLE = (*EXACT, "column", "tagger", "model", "likely")
 
 
 def _family(finding: Finding) -> tuple[str, bool]:

@@ -10,7 +10,7 @@ cues:
     post ?code|postal code|zip(?: code)?|eircode
   birth_date: date of birth|birth ?(?:day|date)|d\.?o\.?b|were you born
   phone: |
-    (?:tele|cell)?phone|mobile|cell|tel|call ?back|(?:reach|call|text|contact) (?:you|me)|extension|ext
+    (?:tele|cell)?phone|mobile|cell|tel|call ?back|(?:reach|call|ring|text|contact) (?:you|me)(?: back)?|extension|ext
     (?:contact|your|my|his|her|best|good) number
   id: |
     ssn|social(?: security)?|national insurance|ni number|nino|hkid|id (?:card|number)
