@@ -36,6 +36,7 @@ from turnmill.llm.spending import COPY, total
 INPUT_PRICE, OUTPUT_PRICE = 200, 800
 TIMEOUT, MOST_STARTS, REQUESTS = 0.25, 20, 400
 EVENTS = {"whole": 68, "cut": 10, "late": 4, "500": 10, "aborted": 4, "killed": 4}
+PRELOADED = ["turnmill.llm.session", "turnmill.llm.client", "devtools.kills", "openai"]
 
 
 class Result(NamedTuple):
@@ -96,7 +97,7 @@ def spend(settings: LlmSettings, root: Path) -> None:
 
 def run_client(settings: LlmSettings, root: Path, biller: Biller) -> None:
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["turnmill.llm.session", "turnmill.llm.client"])
+    processes.set_forkserver_preload(PRELOADED)
     process = processes.Process(target=spend, args=(settings, root))
     with biller.lock:
         process.start()
