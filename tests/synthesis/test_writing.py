@@ -1,11 +1,13 @@
 """What `generate` asks of a writer and a reviewer, and what it keeps of their answers."""
 
 import json
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 from rapidfuzz.distance import Prefix
 
+from benchmarks.writing import is_stored, items
 from tests.llm.server import Server, prompt, review, reviewed, task
 from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.records import Label, Turn, is_labelled, is_partial, layer, note
@@ -90,6 +92,32 @@ def test_the_writers_labels_are_stored_whatever_was_planned(generate, server):
         reviewed(server.asked("Review")[0])[3][2]
         == "anomaly:alter; slot:arrival=Friday|city=Denver"
     )
+
+
+def model_written(server, name):
+    folder = Path(__file__).with_name("model_written")
+    written, verdict = (
+        (folder / f"{name}.{role}.txt").read_text("utf-8") for role in ("writer", "reviewer")
+    )
+    server.script = lambda body: written if task(body) == "Write" else verdict
+    return json.loads(written)["turns"]
+
+
+@pytest.mark.parametrize(("name", "domain"), [("airline", "airline"), ("hotel", HOTEL)])
+def test_a_model_written_dialogue_is_accepted_with_every_label(generate, server, name, domain):
+    written = model_written(server, name)
+    [dialogue] = generate(domain=domain)
+    pairs = zip(dialogue.turns, written, strict=True)
+    labels = [(turn, *item) for turn, said in pairs for item in items(said["labels"])]
+    assert len(labels) > 15
+    assert [each[1:] for each in labels if not is_stored(*each)] == []
+
+
+def test_a_stage_that_the_user_goes_back_to_begins_with_the_next_exchange(generate, server):
+    model_written(server, "hotel-going-back")
+    [dialogue] = generate(domain=HOTEL)
+    stages = [layer(turn, "stage")[0].name for turn in dialogue.turns[1:9:2]]
+    assert stages == ["request", "selection", "request", "selection"]
 
 
 def test_what_the_reviewer_disputes_is_not_stored_and_its_layer_is_not_whole(generate, server):

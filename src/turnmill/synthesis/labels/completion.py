@@ -86,16 +86,16 @@ def _column(written: Dialogue, name: str, scheme: Scheme) -> Column:
 
 
 def _phases(written: Dialogue, name: str) -> Column:
-    """One label for both turns of an exchange, which stays until another is written."""
+    """One label for both turns of an exchange. The last one written stays for the next."""
     column: Column = {}
     standing: list[Label] = []
     for pair in exchanges(written):
         turns = {index: written.turns[index] for index in pair if index is not None}
         if given := [each for turn in turns.values() for each in layer(turn, name)]:
-            standing = given[:1]
+            standing = given[-1:]
         elif any(_has_gap(turn, [name]) for turn in turns.values()):
             standing = []
-        column |= dict.fromkeys(turns if standing else (), (standing, True))
+        column |= dict.fromkeys(turns if standing else (), (given[:1] or standing, True))
     return column
 
 
