@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+from msgspec.structs import replace
+
 from turnmill.annotator.dialogue.topic_reviews import Verdicts, apply_verdicts, read_verdicts
 from turnmill.annotator.dialogue.topics import (
     FILE,
@@ -55,4 +57,6 @@ def update_topics(job: Job) -> tuple[list[Topic], Verdicts, str | SharedFolder]:
     job.metrics |= {"topics": len(catalogue.topics), "new_topics": len(catalogue.new)}
     folder = job.workspace.root / catalogue.encoder
     encoder = job.share(folder) if folder.is_dir() else catalogue.encoder
-    return catalogue.topics, read_verdicts(job.workspace.root, catalogue.topics), encoder
+    # Another typical request must not have every shard labelled again.
+    topics = [replace(each, typical="") for each in catalogue.topics]
+    return topics, read_verdicts(job.workspace.root, topics), encoder

@@ -7,8 +7,10 @@ import pytest
 from tests.workspaces import make_workspace, plant, talk
 from turnmill import api
 from turnmill.annotator.dialogue.clustering import cluster
+from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.dialogue.phrases import name_groups
 from turnmill.annotator.dialogue.topic_reviews import TopicChange, current_topics, review_topics
+from turnmill.audit.marks import mark
 from turnmill.corpus.records import layer, note
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
@@ -75,6 +77,26 @@ def test_a_build_keeps_old_topics_and_marks_new_ones(tmp_path, quick):
     assert first.items() <= second.items()
     assert new == list({name for key, name in second.items() if key.startswith(WANTS[3])})
     assert build(WANTS) == (second, new)
+
+
+def test_a_topic_stops_quoting_what_has_gone_or_is_marked(tmp_path, quick):
+    params = {"topics": {"enabled": True, "encoder": quick["backbone"]}}
+    workspace = make_workspace(tmp_path, params)
+    source = [each for want in WANTS for each in calls(want)]
+
+    def build():
+        plant(workspace, "screen", source)
+        run_stage(workspace, "train")
+        run_stage(workspace, "annotate")
+        return current_topics(tmp_path)
+
+    first, second, *_ = build()
+    source = [each for each in source if request_of(each) != first.typical]
+    mark(workspace, [second.name.split(", ")[0]])
+    after = build()
+    assert (after[0].name, after[1].ids) == (first.name, second.ids)
+    assert after[0].typical in set(map(request_of, source))
+    assert after[1].name != second.name
 
 
 def test_the_next_build_applies_a_review_of_the_topics(tmp_path, quick):

@@ -14,11 +14,14 @@ from turnmill.annotator.dialogue.topics import (
     Rename,
     label_topics,
     new_topics,
+    reworded,
     sample_requests,
 )
 from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.corpus.sampling import stable_hash
 from turnmill.errors import TurnmillError
+from turnmill.privacy.anonymizer import anonymizer_of
+from turnmill.privacy.find.listed import DENIED, Listed
 from turnmill.settings import Params
 from turnmill.workspace import Workspace
 
@@ -48,6 +51,12 @@ def topic_labeller(params: Params, root: Path) -> Callable[[Iterable[Dialogue]],
     )
 
 
+def _hidden(workspace: Workspace, names: Iterable[str]) -> set[str]:
+    """Those with a word that has been marked or denied since."""
+    listed = Listed(anonymizer_of(workspace).settings, workspace.key)
+    return {name for name in names if any(kind == DENIED for _, kind in listed.in_text(name))}
+
+
 def extended(
     workspace: Workspace, title: str, dialogues: Iterable[Dialogue], earlier: Catalogue
 ) -> Catalogue:
@@ -60,12 +69,14 @@ def extended(
     owners = {request_of(each): each.id for each in sample}
     requests = sample_requests(owners)
     digest = f"{stable_hash(chosen, *requests):016x}"
-    if not requests or digest == earlier.requests:
+    hidden = _hidden(workspace, (each.name for each in earlier.topics))
+    if not requests or (digest == earlier.requests and not hidden):
         return earlier
     name = earlier.encoder if earlier.topics else chosen or default_encoder(requests)
-    encoder = located(workspace.root, name)
-    new = new_topics(requests, earlier.topics, encoder, workspace.params.annotate.device)
+    encoder, device = located(workspace.root, name), workspace.params.annotate.device
+    old = reworded(requests, earlier.topics, hidden, encoder, device)
+    new = new_topics(requests, old, encoder, device)
     if new and workspace.params.llm.base_url:
         owners = {each: owners[each] for each in requests}
-        new = _rename(workspace, title)(new, earlier.topics, owners, encoder)
-    return Catalogue(name, digest, [each.name for each in new], [*earlier.topics, *new])
+        new = _rename(workspace, title)(new, old, owners, encoder)
+    return Catalogue(name, digest, [each.name for each in new], [*old, *new])

@@ -1,6 +1,6 @@
 """Topics: what customers want, found with no labels."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from heapq import nsmallest
 from pathlib import Path
 
@@ -47,7 +47,7 @@ class Topic(msgspec.Struct, frozen=True):
 
 
 class Catalogue(msgspec.Struct, frozen=True):
-    """A workspace's topics. None is ever changed, so a dialogue keeps the topic that it has."""
+    """A workspace's topics. None ever moves, so a dialogue keeps the topic that it has."""
 
     encoder: str = ""
     requests: str = ""
@@ -130,6 +130,30 @@ def by_topic(
     return [
         [requests[n] for n in np.argsort(-likeness[:, place], kind="stable") if found[n] == place]
         for place in range(len(topics))
+    ]
+
+
+def reworded(
+    requests: Sequence[str],
+    topics: Sequence[Topic],
+    hidden: Collection[str],
+    encoder: str,
+    device: str,
+) -> list[Topic]:
+    """The topics, quoting no request that has gone, and with new names for the `hidden`."""
+    said = set(requests)
+    if not hidden and all(each.typical in said for each in topics):
+        return list(topics)
+    own = by_topic(requests, topics, encoder, device)
+    return [
+        replace(
+            topic,
+            name=name if topic.name in hidden else topic.name,
+            typical=topic.typical if topic.typical in said else "".join(texts[:1]),
+        )
+        for topic, texts, name in zip(
+            topics, own, name_groups(own, {each.name for each in topics}), strict=True
+        )
     ]
 
 

@@ -55,8 +55,8 @@ def _sources(ledgers: Iterable[Path], dialogues: pa.Table) -> list[SourceRow]:
 
 
 def _typical(workspace: Workspace, anonymize: Callable[[str], str]) -> dict[str, str]:
-    """A request for each topic. Its dialogue may have left the corpus, so it is checked again."""
-    topics = current_topics(workspace.root)
+    """A request for each topic. Its dialogue may be held back, so it is checked again."""
+    topics = (each for each in current_topics(workspace.root) if each.typical)
     return {each.name: each.typical for each in topics if anonymize(each.typical) == each.typical}
 
 
