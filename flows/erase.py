@@ -129,6 +129,8 @@ class Plan(NamedTuple):
     found: Found
     namesakes: list[str]
     places: dict[str, Place]
+    raw_places: list[str]
+    """Where the sources have them, for a terminal alone."""
     other_files: list[str]
     """The user's own files that quote the dialogues, and will change."""
     is_done: bool
@@ -224,6 +226,7 @@ def plan(stores: Stores, given: Sequence[str], ids: Sequence[str], folders: Sequ
         found,
         [each for each in sources.namesakes if each not in found],
         sources.places | finding.places_of(tables, {*found, *sources.namesakes}),
+        sources.raw_places,
         [path for path, blob in others if file_holds(blob.read(), traces.found_in)],
         _is_done(workspace, listed, found, tables),
         Journal(*known, listed, receipt, list(folders)),

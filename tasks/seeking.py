@@ -41,6 +41,8 @@ class InSources(NamedTuple):
     """The marks of all that belongs to a dialogue that was found."""
     covered: set[str]
     """The dialogues that the sources hold whole, which need no other search."""
+    raw_places: list[str]
+    """The files and rows that have them. A file's own name may be personal."""
 
 
 def present_sources(workspace: Workspace) -> Listing:
@@ -104,6 +106,8 @@ class _Search:
         self.count = 0
         self.hits: dict[int, tuple[str, Place]] = {}
         """By row of the marks: why, and where."""
+        self.raw_places: list[tuple[str, int]] = []
+        """Of every row of the marks."""
 
     def _why(self, heard: Heard) -> str:
         if heard.dialogue.id.casefold() in self.ids:
@@ -123,6 +127,7 @@ class _Search:
             if why:
                 place = Place(prefix + self.names.name(piece.file), record.origin.row, "")
                 self.hits[self.count] = why, place
+            self.raw_places.append((piece.file, record.origin.row))
             self.count += 1
         self.tables.append(placed_marks(marks, places))
         return len(records)
@@ -151,6 +156,7 @@ def search_sources(workspace: Workspace, values: Sequence[Sought], ids: Sequence
     barrier = Barrier(Erased("", list(map(erased_record, from_table(own)))), workspace.key)
     known = from_table(register) if found else []
     found = {each.id: "has the same text" for each in known if barrier.holds_call(each)} | found
+    is_theirs = pc.is_in(owners, pa.array(found, pa.string())).to_numpy()
     is_gone = np.invert(pc.is_in(register["key"], marks["key"]).to_numpy())
     return InSources(
         found,
@@ -158,4 +164,5 @@ def search_sources(workspace: Workspace, values: Sequence[Sought], ids: Sequence
         {id: place for id, _, place in hits},
         {erased_record(each) for each in known if each.id in found},
         set(owners.to_pylist()) - set(register["id"].filter(is_gone).to_pylist()),
+        ["{}:{}".format(*search.raw_places[row]) for row in np.flatnonzero(is_theirs)],
     )

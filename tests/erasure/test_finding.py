@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from devtools.commands import configure
 from tests.erasure.releases import PHONE, dialogue, opened, rows, turnmill
 from tests.identity.calls import write_calls
 from tests.workspaces import make_workspace
+from turnmill.audit.sample import bound, record
 from turnmill.errors import TurnmillError
+from turnmill.flows.erase import erasing, open_stores, plan
 from turnmill.tasks.runner import run_stage
 from turnmill.workspace import Workspace
 
@@ -56,6 +59,27 @@ def test_one_dialogue_goes_and_stays_out(root, asked, ticket, is_gone):
     assert left(root) == {"T71", "T72", "T73", "T74"} - {ticket}
     (aside if is_gone else file).rename(root / "../raw/again.jsonl")
     assert anonymized(root) == {"T71", "T72", "T73", "T74"} - {ticket}
+
+
+def test_a_leak_that_the_sample_showed_counts_after_its_dialogue_is_erased(root):
+    workspace = Workspace(root)
+    for each in rows(root / "data/anonymize", "dialogues/*").values():
+        record(workspace, each, leaked=each.origin.id == "T71")
+    assert not turnmill(root, "erase", "--id", "T71", "--yes").exit_code
+    assert (len(left(root)), bound(workspace).leaked) == (3, 1)
+
+
+def test_a_transcript_is_searched_and_named_to_a_terminal_alone(root):
+    write_calls(root / "../heard/Dana Whitlock.wav.json", [("T75", dialogue("你好", "请讲"))])
+    (root / "../recordings").mkdir()
+    configure(root, sources=[{"path": "../recordings", "transcripts": "../heard"}, "../raw"])
+    anonymized(root)
+    with erasing(Workspace(root)), open_stores(Workspace(root), set()) as stores:
+        places = plan(stores, ["dana whitlock"], [], []).raw_places
+    assert places == ["Dana Whitlock.wav.json:1", "a.jsonl:3"]
+    printed = turnmill(root, "erase", "dana whitlock", "--yes").stdout
+    assert "Whitlock" not in printed and "transcripts" in printed
+    assert anonymized(root) == {"T71", "T72", "T74"}
 
 
 def test_a_longer_name_is_left(root):

@@ -1,6 +1,7 @@
 """`turnmill erase`: one person's dialogues, from every version."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -61,6 +62,10 @@ def erase(
             raise TurnmillError("Give a name, a number or an address, or a dialogue's --id.")
 
 
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def _list(title: str, reasons: dict[str, str], plan: "Plan", quote: bool) -> None:
     from turnmill.erasure.finding import Place
 
@@ -69,8 +74,7 @@ def _list(title: str, reasons: dict[str, str], plan: "Plan", quote: bool) -> Non
         file, row, opening = plan.places.get(id, Place("", 0, ""))
         print("  ".join(filter(None, ["", f"  {id}", file and f"{file}:{row}", reasons[id]])))
         if quote and opening:
-            words = "".join(each if each.isprintable() else " " for each in opening[:OPENING])
-            print(f"      {words}{'…' * (len(opening) > OPENING)}")
+            print(f"      {_printable(opening[:OPENING])}{'…' * (len(opening) > OPENING)}")
     if len(reasons) > SHOWN:
         print(f"  and {len(reasons) - SHOWN:,} more")
 
@@ -92,6 +96,9 @@ def _is_wanted(plan: "Plan", stores: "Stores", yes: bool) -> bool:
             "No dialogue was found, and nothing was changed. A number of under six digits and a "
             "single character are sought only as ids. Try another value, or a ticket's --id."
         )
+    if plan.raw_places and sys.stdout.isatty():
+        title = "The sources are never changed. Erase these files' records yourself:"
+        print("\n  ".join([title, *map(_printable, plan.raw_places[:SHOWN])]))
     if plan.other_files:
         print(
             "\n  ".join(["These files of your own quote them, and will change:", *plan.other_files])

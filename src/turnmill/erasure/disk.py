@@ -12,6 +12,8 @@ TOOLS = (".git", ".dvc", "node_modules", "__pycache__")
 """With a virtual environment, these are passed over wherever they are."""
 APART = (
     *("sources", journal.FOLDER, ".turnmill/cache", ".turnmill/replies"),
+    # A verdict has an id and no text. Without it, the sample would forget that a dialogue leaked.
+    "reviews/sample",
     # Only counts reach Prefect.
     *(".turnmill/prefect", ".turnmill/key"),
 )

@@ -9,11 +9,12 @@ from turnmill.identity.erased import FOLDER
 FORMAT_VERSION = 1
 
 OUT_OF_REACH = (
-    "The sources, and any recordings or transcripts among them. Turnmill never changes them.",
+    "The sources, with their recordings and the transcripts of those. Turnmill never changes them.",
     "Other clones, with their caches, and all copies and backups, such as a bucket's old versions.",
     "Releases and exports that were published, or that lie outside the workspace.",
-    "Models that learnt from the dialogues: the annotator of each earlier release, baselines, and "
-    "your own. If the workspace's annotator learnt from their calls, the next build retrains it.",
+    "Models that learnt from the dialogues: each earlier release's annotator, the topics' centres, "
+    "baselines, and your own. "
+    "If the workspace's annotator learnt from their calls, the next build retrains it.",
     "What an endpoint was sent, and what reviewers' browsers keep of unsaved changes.",
 )
 
