@@ -12,7 +12,14 @@ from turnmill.console import say
 from turnmill.corpus.shards import Counts, Manifest, Shard
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.quality.breakdowns import content
-from turnmill.quality.checks import RESULTS_FILE, Check, Results, notices, suites_digest
+from turnmill.quality.checks import (
+    RESULTS_FILE,
+    Check,
+    Results,
+    notices,
+    privacy_reviews,
+    suites_digest,
+)
 from turnmill.quality.gate.distributions import Comparison, against_real
 from turnmill.quality.gate.drift import PROFILE_FILE, ReleaseSnapshot, drift, follow, read_snapshot
 from turnmill.quality.gate.failures import failure_table, write_failures
@@ -46,6 +53,7 @@ from turnmill.tasks.table import EDITING
 def run(job: Job) -> None:
     workspace, settings = job.workspace, job.params.gate
     suites, checks = suites_digest(workspace.root), load_checks(workspace.root)
+    read = privacy_reviews(workspace.root)
     corpus = _survey(job, job.inputs())
     ledgers = (path for stage in EDITING for path in workspace.ledgers(stage))
     dropped = to_leave_out(corpus.dialogues, ledgers, settings)
@@ -72,6 +80,7 @@ def run(job: Job) -> None:
         checks=[replace(x, advice=x.advice.replace("{version}", version)) for x, _ in judged],
         comparisons=comparisons,
         suites=suites,
+        privacy_reviews=read,
         still_released=not passed and released is not None and released.version == version,
     )
     write_json(job.folder / RESULTS_FILE, results)

@@ -3,13 +3,16 @@
 import json
 import shutil
 
+import pytest
+
 from tests.audit.calls import bookings, built
-from tests.quality.builds import CALLS, write_source
+from tests.quality.builds import CALLS, run, write_source
 from tests.quality.corpora import calls, checked, released, results, with_turn
 from tests.workspaces import make_workspace
 from turnmill.audit.sample import random_sample, record
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import stream
+from turnmill.errors import TurnmillError
 from turnmill.tasks.runner import run_stage
 
 
@@ -18,12 +21,13 @@ def pages(workspace):
     return [" ".join((workspace.root / each).read_text().split()) for each in files]
 
 
-def test_the_report_says_what_was_skipped_planted_and_read(tmp_path):
+def test_the_report_says_what_was_skipped_planted_and_read(tmp_path, monkeypatch):
     workspace = built(tmp_path, bookings(12), None, anonymize={"skip": ["phone"]})
     for page in pages(workspace):
         assert "phone are left in on purpose, in at least 12 dialogues" in page
         assert "does not show that it missed nothing" in page
         assert "Of 28 invented values" in page and "Nobody has read a random sample" in page
+    assert "phone are left in on purpose" in run(workspace, monkeypatch, "report")
 
     # A workspace of the first release, in a clone that has no sources.
     suite = tmp_path / "expectations/dialogues.json"
@@ -34,6 +38,8 @@ def test_the_report_says_what_was_skipped_planted_and_read(tmp_path):
     kept = {each.id: each for each in stream(workspace.shards("screen"))}
     for number, id in enumerate(random_sample(workspace)[:10]):
         record(workspace, kept[id], leaked=number == 0)
+    with pytest.raises(TurnmillError, match="reviews/sample"):
+        run(workspace, monkeypatch, "report", "--out", "copy")
     for stage in ("validate", "publish"):
         run_stage(workspace, stage)
     for page in pages(workspace):

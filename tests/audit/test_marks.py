@@ -1,6 +1,7 @@
 """Marking a value, and what a build does about marks and the dialogues that it holds back."""
 
 import os
+from functools import partial
 
 import pytest
 import yaml
@@ -12,6 +13,7 @@ from tests.audit.calls import bookings, built
 from tests.workspaces import KEY, make_workspace, talk
 from turnmill.audit import marks, queue
 from turnmill.audit.holding import held_back
+from turnmill.audit.purging import purge
 from turnmill.audit.remains import Place
 from turnmill.audit.sample import verdicts
 from turnmill.corpus.records import Label
@@ -20,9 +22,11 @@ from turnmill.erasure.contents import file_holds
 from turnmill.errors import TurnmillError
 from turnmill.flows.passes import run_in_passes
 from turnmill.flows.prepare import prepare
-from turnmill.flows.versions import init_repository
+from turnmill.flows.versions import init_repository, purge_dvc_cache
 from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.privacy.find.marked import Marked, mark_of
+from turnmill.quality.checks import read_results
+from turnmill.quality.staleness import changed_since
 from turnmill.tasks.runner import run_stage
 from turnmill.tasks.table import stages_until
 from turnmill.workspace import Workspace
@@ -98,7 +102,7 @@ def holders(root, word):
 
 
 def test_a_build_rids_the_workspace_of_what_is_held_back_and_of_what_is_marked(
-    tmp_path, monkeypatch
+    tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setattr(os, "environ", {**os.environ})
     monkeypatch.chdir(tmp_path)
@@ -122,7 +126,16 @@ def test_a_build_rids_the_workspace_of_what_is_held_back_and_of_what_is_marked(
     assert suspect not in queue.suspects_in(workspace, call)
     assert verdicts(workspace) == {call.id: True}
 
+    assert "reviews/marked" in changed_since(workspace, read_results(workspace.folder("validate")))
+
+    (export := tmp_path / "exports/plain/train.jsonl").parent.mkdir(parents=True)
+    export.write_text('{"text": "It is under ODALYS BRIGHTWATER"}')
     workspace = build(tmp_path)
+    assert "still in exports/plain/train.jsonl" in capsys.readouterr().err
+    export.unlink()
+    purge(workspace, partial(purge_dvc_cache, tmp_path), has_read=False)
+    assert "still in" not in capsys.readouterr().err
+    assert not changed_since(workspace, read_results(workspace.folder("validate")))
     assert len(rows(workspace.folder("release"))) == 8
     assert holders(tmp_path, "Odalys") == holders(tmp_path, "kumquat") == set()
     assert "data" in holders(tmp_path, "Tamsin")

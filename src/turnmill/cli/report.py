@@ -45,8 +45,10 @@ def report(
 
     from turnmill.console import say
     from turnmill.lineage.terminal import results_lines, show, show_json
+    from turnmill.quality.caveats import caveats
     from turnmill.quality.checks import read_results
     from turnmill.quality.staleness import changed_since
+    from turnmill.quality.summary import read_summary
     from turnmill.workspace import Workspace
 
     workspace = Workspace.find()
@@ -65,7 +67,9 @@ def report(
     elif failing:
         _list_failures(workspace.folder("validate"), results)
     elif not changed or not results.passed:
-        show([*results_lines(results), f"Report: {page}"])
+        notes = [] if changed else caveats(read_summary(workspace.folder("validate")))
+        before = ["Before you use it:", *(f"- {each}" for each in notes)] if notes else []
+        show([*results_lines(results), *before, f"Report: {page}"])
         if browser and not out and sys.stdout.isatty():
             webbrowser.open(page.as_uri())
     raise typer.Exit(0 if results.passed and not changed else 1)

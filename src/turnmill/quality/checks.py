@@ -9,7 +9,9 @@ import xxhash
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turnmill.audit.sample import SAMPLE
 from turnmill.errors import TurnmillError
+from turnmill.privacy.find.marked import MARKED
 from turnmill.quality.gate.distributions import Comparison
 from turnmill.storage import decode_versioned
 
@@ -76,6 +78,8 @@ class Results(Struct, frozen=True):
     comparisons: list[Comparison]
     suites: str = ""
     """A digest of the files that held the checks."""
+    privacy_reviews: dict[str, str] = {}
+    """A digest of each folder of what people said about personal data."""
     still_released: bool = False
     """The gate fails a version that it passed before, and that is in `data/release`."""
     format: int = FORMAT
@@ -105,6 +109,12 @@ def suite_files(workspace: Path) -> list[Path]:
 def suites_digest(workspace: Path) -> str:
     files = [path.name.encode() + path.read_bytes() for path in suite_files(workspace)]
     return xxhash.xxh3_64_hexdigest(b"".join(files))
+
+
+def privacy_reviews(workspace: Path) -> dict[str, str]:
+    """Their files are never edited, so the names are enough."""
+    names = {x: sorted(y.name for y in (workspace / x).glob("*.json")) for x in (MARKED, SAMPLE)}
+    return {x: xxhash.xxh3_64_hexdigest("/".join(own).encode()) for x, own in names.items()}
 
 
 def read_results(folder: Path) -> Results:

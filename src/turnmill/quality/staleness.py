@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnmill.quality.checks import Results, suites_digest
+from turnmill.quality.checks import Results, privacy_reviews, suites_digest
 from turnmill.quality.manifests import upstream
 from turnmill.runner.cache import digest_file
 from turnmill.workspace import Workspace
@@ -20,6 +20,8 @@ def changed_since(workspace: Workspace, results: Results) -> list[str]:
     changed = []
     if results.suites and results.suites != suites_digest(workspace.root):
         changed.append("expectations/")
+    now = privacy_reviews(workspace.root)
+    changed += [name for name, then in results.privacy_reviews.items() if now.get(name) != then]
     settings = workspace.params.model_dump(mode="json")
     for manifest in upstream(workspace, "validate"):
         changed += [
