@@ -1,4 +1,4 @@
-"""Whether a page is whole: no text cut off or overprinted, on a screen or on paper."""
+"""Flags for Chromium, and whether a page is whole: no text cut off or overprinted."""
 
 import re
 import subprocess
@@ -6,6 +6,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+OFFLINE = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+"""Flags that keep Chromium from calling its maker."""
 WIDTHS = (360, 900)
 PAPER = {"portrait": 703, "landscape": 1032}
 """The pixels across an A4 sheet, within its margins."""

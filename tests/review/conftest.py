@@ -3,17 +3,13 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from devtools.pages import OFFLINE
 from tests.review.reviewers import MARKUP, Server, Tab, guess, screened
 from tests.workspaces import make_workspace, talk
 from turnmill.corpus.records import Dialogue, Label, Origin, Turn, notes
 from turnmill.review.session import ReviewSession
 from turnmill.tasks.table import STAGES
 from turnmill.workspace import Workspace
-
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 
 
 def corpus():

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.workspaces import plant
 from turnmill.cli.review import workbench
-from turnmill.corpus.records import Label, layer
+from turnmill.corpus.records import Label, layer, notes
 from turnmill.corpus.shards import stream
 from turnmill.review.decisions import load_decisions
 from turnmill.review.server import listen
@@ -23,6 +23,10 @@ expect.set_options(timeout=30_000)
 
 def guess(layer, name, value="", confidence=0.99, **more):
     return Label(layer, "model", name, value, confidence=confidence, **more)
+
+
+def withheld(layer, name, chance=0.4):
+    return Label(layer, "model", notes=notes(guess=name, chance=f"{chance:.3f}"))
 
 
 def screened(workspace, dialogues):
@@ -103,7 +107,7 @@ class Tab:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.set_viewport_size({"width": width, "height": 900})
         page.goto(url)
-        expect(page.locator("header")).to_be_visible()
+        expect(page.locator("header:visible, #note:visible").first).to_be_visible()
 
     def __getitem__(self, selector):
         return self.page.locator(selector)

@@ -6,12 +6,13 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from msgspec.structs import replace
 
-from tests.review.reviewers import decide, facts, files, rebuilt, screened, verdicts
+from tests.review.reviewers import decide, facts, files, rebuilt, screened, verdicts, withheld
 from tests.workspaces import plant, talk
 from turnmill.corpus.records import Dialogue, Label, Turn
 from turnmill.errors import TurnmillError
 from turnmill.review.decisions import Decision, load_decisions, save_decision
-from turnmill.review.session import Query, ReviewSession, Undo
+from turnmill.review.lists import Query
+from turnmill.review.session import ReviewSession, Undo
 from turnmill.tasks.runner import run_stage
 from turnmill.tasks.table import STAGES
 from turnmill.workspace import Workspace
@@ -40,18 +41,20 @@ def test_a_decided_dialogue_leaves_the_queue_and_a_rejection_has_its_reason(work
 
 
 def test_the_queue_begins_with_what_the_annotator_could_learn_most_from(workspace):
-    def unsure(id, split, *confidences, layer="stage"):
-        labels = (Label(layer, "model", "x", confidence=each) for each in confidences)
+    def unsure(id, split, *chances, layer="stage", name="x"):
+        labels = (withheld(layer, name, each) for each in chances)
         return Dialogue(id, tuple(Turn("user", id, (each,)) for each in labels), split=split)
 
     dialogues = [
         unsure("never-learnt", "test", 0.1, 0.1, 0.1),
         unsure("one-doubt", "train", 0.1, 0.9),
         unsure("two-doubts", "train", 0.4, 0.4),
+        unsure("of-another-kind", "train", 0.45, name="y"),
         unsure("not-editable", "train", 0.1, layer="choice"),
     ]
     screened(workspace, dialogues)
-    assert [id for id, _ in queue(workspace)] == ["two-doubts", "one-doubt", "never-learnt"]
+    order = ["two-doubts", "of-another-kind", "one-doubt", "never-learnt"]
+    assert [id for id, _ in queue(workspace)] == order
 
 
 def test_a_sample_of_generated_dialogues_is_queued(workspace):

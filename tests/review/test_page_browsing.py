@@ -7,10 +7,8 @@ from tests.review.reviewers import Server, decide, rebuilt, screened
 from tests.workspaces import make_workspace, plant, talk
 from turnmill.corpus.records import Origin
 from turnmill.corpus.shards import stream
-from turnmill.privacy.anonymizer import anonymizer_of
 from turnmill.tasks.pipeline import sync_pipeline
 from turnmill.tasks.runner import run_stage
-from turnmill.workspace import Workspace
 
 
 def filter_by(tab, facet, value):
@@ -92,23 +90,3 @@ def test_what_clean_left_out_shows_its_reason_and_lineage_and_can_be_restored(tm
         tab.click("Undo")
         tab.says("Decision taken back")
     assert build() == {"bill": True}
-
-
-def test_words_marked_as_personal_are_replaced_and_stay_out_of_git(workspace, server, visit):
-    (workspace.root / "params.yaml").write_text("anonymize:\n  # Mine\n  deny_file: null\n")
-    tab = visit(server, "#id=a1e5d")
-    tab.page.on("dialog", lambda dialog: dialog.accept())
-    tab.select(2, "Zorblax")
-    tab.click("Personal data: hide it everywhere")
-    tab.says("replaces it in 1 dialogue")
-    tab.saves("a1e5d")
-
-    assert not (workspace.private / "cache").exists()
-    assert "# Mine" in (workspace.root / "params.yaml").read_text()
-    stored = [
-        each for each in workspace.root.rglob("*") if each.suffix in (".json", ".yaml", ".txt")
-    ]
-    holders = [each for each in stored if "Zorblax" in each.read_text()]
-    assert holders == [workspace.private / "deny.txt"]
-    [other] = anonymizer_of(Workspace(workspace.root)).anonymize([talk("Hi", "Ask Zorblax")])
-    assert "Zorblax" not in other.dialogue.turns[1].text

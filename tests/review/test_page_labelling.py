@@ -2,9 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.review.reviewers import MARKUP, facts, files, rebuilt
-from turnmill.corpus.records import layer, note
+from tests.review.reviewers import MARKUP, Server, facts, files, guess, rebuilt, screened, withheld
+from turnmill.corpus.records import Dialogue, Turn, layer, note
 from turnmill.review.decisions import load_decisions
+from turnmill.workspace import Workspace
 
 
 def test_a_review_by_keyboard_alone_reaches_the_next_build(workspace, server, visit):
@@ -135,3 +136,59 @@ def test_a_span_follows_its_words(server, visit):
         RETYPED,
     )
     assert moved == [after for _, after in RETYPED]
+
+
+OWN_LAYERS = """
+layers:
+  outcome: {level: dialogue, names: [solved, open]}
+  mood: {speaker: user, names: [calm, angry]}
+  product: {form: span, many: true}
+"""
+
+
+def test_own_layers_are_set_and_a_withheld_label_stays_unknown_until_settled(workspace, visit):
+    with (workspace.root / "domain.yaml").open("a") as pack:
+        pack.write(OWN_LAYERS)
+    turns = (
+        Turn(
+            "system",
+            "去哪里",
+            (withheld("stage", "basic_information"), withheld("act", "greeting")),
+        ),
+        Turn("user", "成都", (guess("state", "destination", "成都"), withheld("anomaly", "vague"))),
+        Turn("system", "哪天", (withheld("stage", "ticket_selection"),)),
+        Turn(
+            "user", "明天的头等舱", (withheld("state", "departure_time"), withheld("mood", "calm"))
+        ),
+    )
+    unsure = Dialogue("unsure", turns, split="train", labels=(withheld("outcome", "open"),))
+    screened(workspace, [unsure])
+    with Server(Workspace(workspace.root)) as server:
+        tab = visit(server)
+        expect(tab["#detail"]).to_contain_text("40% sure of")
+        tab.click("Use the guess for outcome")
+        tab.keys.press("d")
+        tab.keys.press("g")
+        tab.tool(2, "Labels")
+        tab.click("None")
+        tab.field("mood").select_option("angry")
+        tab.select(4, "明天")
+        tab.click("departure_time · 出发时间")
+        tab.select(4, "头等舱")
+        tab[".layer"].filter(has_text="product").get_by_text("new name…").click()
+        tab.field("product").first.fill("cabin")
+        tab.saves("unsure")
+
+    whole = rebuilt(workspace)["unsure"]
+    assert [
+        {(x.layer, x.name, x.value) for x in each.labels} for each in (whole, *whole.turns)
+    ] == [
+        {("outcome", "open", "")},
+        {("stage", "basic_information", "")},
+        {("state", "destination", "成都"), ("anomaly", "", ""), ("mood", "angry", "")},
+        set(),
+        {
+            *(("state", "destination", "成都"), ("state", "departure_time", "明天")),
+            *(("slot", "departure_time", "明天"), ("product", "cabin", "头等舱")),
+        },
+    ]

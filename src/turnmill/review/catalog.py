@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from turnmill.corpus.arrow import from_table, read_parquet, to_table
 from turnmill.corpus.records import Dialogue, Origin
 from turnmill.corpus.shards import Shard
+from turnmill.review.refusals import Unknown
 from turnmill.review.summaries import COLUMNS, summarize
 from turnmill.runner.cache import digest_file
 from turnmill.runner.stage import Stage
@@ -122,6 +123,7 @@ class Catalog:
         self._texts, self.rows = rows["text"], rows.drop_columns("text").combine_chunks()
         self.numbers = _addresses(self.rows["id"].to_pylist())
         self.addresses = list(self.numbers)
+        self.has_topics = self.rows["topic"].null_count < len(self.rows)
         [screen] = (each for each in stages if each.name == SCREEN)
         self._screened = [(x.location, x.table(["id"])["id"]) for x in _inputs(workspace, screen)]
         self._table = lru_cache(OPEN_FILES)(read_parquet)
@@ -130,20 +132,25 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.addresses)
 
+    def number(self, address: str) -> int:
+        if address not in self.numbers:
+            raise Unknown("The last build has no dialogue with this id.")
+        return self.numbers[address]
+
     def row(self, number: int) -> dict[str, Any]:
         return dict(self.rows.slice(number, 1).to_pylist()[0])
 
-    def where(self, column: str, value: str) -> np.ndarray:
-        return np.asarray(pc.equal(self.rows[column], value).fill_null(False).to_numpy())
+    def where(self, column: str, *values: str) -> np.ndarray:
+        return np.asarray(pc.is_in(self.rows[column], pa.array(values)).to_numpy())
 
     def _with_phrase(self, phrase: str) -> np.ndarray:
         """Which dialogues have it in an id or in a turn, whatever its case."""
         return np.asarray(pc.match_substring(self._texts, phrase, ignore_case=True).to_numpy())
 
-    def excerpt(self, number: int, phrase: str, around: int = 30) -> str:
-        """The phrase where a turn has it, with the words on either side."""
+    def excerpt(self, number: int, phrase: str) -> str:
+        """The phrase where a turn has it, with so little before it that a narrow list shows it."""
         turns = self._texts[number].as_py().split("\n", 2)[-1]
-        found = re.search(f".{{0,{around}}}{re.escape(phrase)}.{{0,{around}}}", turns, re.I)
+        found = re.search(f"[a-z]{{0,12}}.{{0,6}}{re.escape(phrase)}.{{0,60}}", turns, re.I)
         return found[0] if found else ""
 
     def with_facet(self, facet: Facet) -> np.ndarray:

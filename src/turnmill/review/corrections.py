@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from turnmill.corpus.records import Dialogue, Label, Turn, is_blank
+from turnmill.corpus.records import (
+    PARTIAL,
+    Dialogue,
+    Label,
+    Turn,
+    is_blank,
+    is_partial,
+    is_withheld,
+)
 from turnmill.errors import TurnmillError
 from turnmill.review.choices import Choices, applies, faults
 from turnmill.review.decisions import Decision, corrected, relabelled
@@ -14,7 +22,7 @@ if TYPE_CHECKING:
     from turnmill.privacy.anonymizer import Anonymizer
 
 PREDICTED = ("model", "llm")
-OF_THE_OLD_VALUE = ("normalized", "written")
+OF_THE_OLD_VALUE = ("normalized", "written", "topic", "accepted")
 """Notes that are untrue once a label is corrected."""
 
 Layers = Mapping[str, Choices]
@@ -36,8 +44,13 @@ def _places(labels: Sequence[Label]) -> set[tuple[str, int | None]]:
     return {(each.name, each.start) for each in labels if each.start is not None}
 
 
-def _reviewed(label: Label, old: Sequence[Label], layer: Choices) -> Label:
-    notes = label.notes
+def _is_unknown(label: Label) -> bool:
+    return is_withheld(label) or (is_blank(label) and is_partial(label))
+
+
+def _reviewed(label: Label, old: Sequence[Label], layer: Choices, changed: bool) -> Label:
+    """A layer that may lack a label is taken for whole only if the reviewer worked on it."""
+    notes = tuple(each for each in label.notes if not (changed and each == PARTIAL))
     if (label.name, label.value, label.group) not in _meanings(old):
         of_names = {note.name for each in layer.notes.values() for note in each}
         stale = {*OF_THE_OLD_VALUE, *(of_names if label.name in layer.notes else ())}
@@ -55,11 +68,13 @@ def _vouched(
         new = [each for each in submitted if each.layer == name]
         predicted = any(each.origin in PREDICTED for each in old)
         changed = _meanings(old) != _meanings(new) or (not retyped and _places(old) != _places(new))
-        fields += predicted
-        revised += predicted and changed
+        is_field = predicted and not all(map(_is_unknown, old))
+        fields += is_field
+        revised += is_field and changed
         is_own = any(each.origin == "reviewed" for each in old) or (retyped and _places(old))
         if predicted or changed or is_own:
-            labels += [_reviewed(each, old, layer) for each in new] or [Label(name, "reviewed")]
+            vouched = [_reviewed(each, old, layer, changed) for each in new]
+            labels += vouched or [Label(name, "reviewed")]
     return Vouched(tuple(dict.fromkeys(labels)), fields, revised)
 
 
@@ -72,7 +87,9 @@ def _checked(
         raise TurnmillError(f"{place} cannot be empty.")
     if fault := next(faults(labels, shown, layers, speaker, text), ""):
         raise TurnmillError(f"{place}: {fault}.")
-    own = {name: layer for name, layer in layers.items() if applies(layer, speaker)}
+    # A withheld label that the reviewer left alone is still unknown, and not empty.
+    unknown = {x.layer for x in turn.labels if _is_unknown(x)} - {x.layer for x in labels}
+    own = {name: x for name, x in layers.items() if applies(x, speaker) and name not in unknown}
     return _vouched(shown, labels, own, retyped)
 
 

@@ -34,9 +34,13 @@ class Journal:
         own = (each for each in self._files.values() if each.id == id)
         return sorted(own, key=lambda each: each.time)
 
-    def quoting(self, words: str) -> int:
-        """How many files hold the words."""
-        return sum(any(words in x.text for x in each.turns) for each in self._files.values())
+    def quoting(self, words: str) -> list[str]:
+        """The names of the files that hold the words, whatever their case."""
+        return [
+            name
+            for name, each in self._files.items()
+            if any(words.casefold() in turn.text.casefold() for turn in each.turns)
+        ]
 
     def last(self, id: str) -> Decision | None:
         """The decision that counts."""

@@ -5,6 +5,7 @@ from heapq import nsmallest
 from itertools import islice, pairwise
 
 import numpy as np
+import pyarrow.compute as pc
 
 from turnmill.corpus.sampling import stable_hash
 from turnmill.review.catalog import Catalog
@@ -33,18 +34,29 @@ def _disputed(catalog: Catalog, decisions: Decisions) -> Iterator[Queued]:
                 yield catalog.numbers[id], ("decided_twice", detail)
 
 
-def _doubtful(catalog: Catalog, eligible: np.ndarray) -> Iterator[Queued]:
-    """The annotator learns only from the train split, and most where it doubts most."""
-    doubt = catalog.rows["doubt"].to_numpy()
-    order = np.lexsort((-doubt, ~catalog.where("split", "train")))
-    for number in order[(eligible & (doubt > 0))[order]].tolist():
-        row = catalog.row(number)
-        label = f"{row['layer']} {row['name'] or 'none'}"
-        yield number, ("low_confidence", f"{row['confidence']:.0%} sure of {label}")
+def by_use(doubt: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """Places, the most doubtful first, but one of each kind of doubt before a second of any.
+
+    Doubts that are alike are settled by the same few examples.
+    """
+    by_kind = np.lexsort((-doubt, kinds))
+    ranks = np.empty(len(doubt), int)
+    ranks[by_kind] = np.arange(len(doubt)) - np.searchsorted(kinds[by_kind], kinds[by_kind])
+    return np.lexsort((-doubt, ranks))
 
 
-def audit_sample(catalog: Catalog, size: int) -> list[int]:
-    return _sample(catalog, _eligible(catalog), size)
+def _doubtful(catalog: Catalog) -> Iterator[Queued]:
+    """The annotator learns only from the train split. A doubt's kind is its least sure label."""
+    rows, doubt = catalog.rows, catalog.rows["doubt"].to_numpy()
+    names = pc.coalesce(rows["guess"], rows["name"])
+    least = pc.binary_join_element_wise(rows["layer"], names, " ").combine_chunks().fill_null("")
+    kinds, is_learnt = least.dictionary_encode().indices.to_numpy(), catalog.where("split", "train")
+    for part in (is_learnt, ~is_learnt):
+        numbers = np.flatnonzero(part & _eligible(catalog) & (doubt > 0))
+        for number in numbers[by_use(doubt[numbers], kinds[numbers])].tolist():
+            row = catalog.row(number)
+            label = f"{row['layer']} {row['guess'] or row['name'] or 'none'}"
+            yield number, ("low_confidence", f"{row['confidence']:.0%} sure of {label}")
 
 
 def _generated(catalog: Catalog, size: int) -> Iterator[Queued]:
@@ -66,18 +78,19 @@ def _eligible(catalog: Catalog) -> np.ndarray:
 def review_queue(
     catalog: Catalog, decisions: Decisions, settings: ReviewSettings
 ) -> dict[int, tuple[str, str]]:
-    """Dialogues that wait for a person, disputes, generated ones, doubts and the audit."""
+    """Dialogues that wait for a person, disputes, generated ones, doubts and spot checks."""
 
     def is_open(item: Queued) -> bool:
         return not decisions.history(catalog.addresses[item[0]])
 
-    drawn = ((x, ("audit", "drawn at random")) for x in audit_sample(catalog, settings.audit))
+    why = "spot_check", "drawn at random, to check the labels"
+    drawn = ((x, why) for x in _sample(catalog, _eligible(catalog), settings.audit))
     queue: dict[int, tuple[str, str]] = {}
     for part in (
         _waiting(catalog, decisions),
         _disputed(catalog, decisions),
         filter(is_open, _generated(catalog, settings.generated)),
-        filter(is_open, _doubtful(catalog, _eligible(catalog))),
+        filter(is_open, _doubtful(catalog)),
         filter(is_open, drawn),
     ):
         for number, why in islice(part, settings.limit):

@@ -14,7 +14,11 @@ import msgspec
 from aiohttp import web
 
 from turnmill.errors import TurnmillError
-from turnmill.review.session import Query, ReviewSession, Stale, Submission, Undo, Unknown
+from turnmill.review.lists import Query
+from turnmill.review.privacy import Marking, Reading
+from turnmill.review.refusals import Stale, Unknown
+from turnmill.review.session import ReviewSession, Submission, Undo
+from turnmill.review.topics import TopicRequest
 
 PAGE = Path(__file__).parent / "page"
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -76,12 +80,17 @@ def application(session: ReviewSession, lineage: Callable[[str], str]) -> web.Ap
     calls: dict[str, tuple[Callable[[Any], object], Any]] = {
         "overview": (lambda _: session.overview(), None),
         "search": (session.search, Query),
-        "values": (session.facet_values, str),
+        "values": (lambda facet: session.lists.facet_values(facet), str),
         "show": (session.show, str),
         "lineage": (lineage, str),
         "decide": (session.decide, Submission),
-        "hide": (session.hide, str),
         "undo": (session.undo, Undo),
+        "mark": (session.mark, Marking),
+        "privacy/show": (session.show_for_privacy, str),
+        "privacy/record": (lambda reading: session.privacy.record(reading), Reading),
+        "privacy/bound": (lambda _: session.privacy.bound(), None),
+        "topics": (lambda _: session.topics.listed(), None),
+        "topics/change": (lambda request: session.topics.change(request), TopicRequest),
     }
     app = web.Application(middlewares=[_own_page_only], client_max_size=LARGEST_REQUEST)
     app.add_routes(web.post(f"/api/{name}", _call(session, *call)) for name, call in calls.items())

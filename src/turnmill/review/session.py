@@ -12,11 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
+from turnmill.annotator.dialogue.topics import TOPIC
+from turnmill.audit.queue import marked_in
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Label, Turn
 from turnmill.errors import TurnmillError
-from turnmill.privacy.anonymizer import anonymizer_of
-from turnmill.review.catalog import Catalog, Facet, stamp
+from turnmill.privacy.anonymizer import Anonymizer, anonymizer_of
+from turnmill.review.catalog import Catalog, stamp
 from turnmill.review.choices import editable_layers
 from turnmill.review.corrections import with_corrections
 from turnmill.review.decisions import (
@@ -27,33 +29,19 @@ from turnmill.review.decisions import (
     apply_decision,
     text_digest,
 )
-from turnmill.review.hiding import hide
 from turnmill.review.journal import Journal
+from turnmill.review.lists import MOST_VALUES, PAGE_SIZE, Lists, Query, listed
+from turnmill.review.privacy import MISSES, SAMPLE, Marking, Privacy
 from turnmill.review.queue import review_queue
+from turnmill.review.refusals import Stale
 from turnmill.review.summaries import LABEL
+from turnmill.review.topics import Topics
 from turnmill.runner.stage import Stage
 from turnmill.workspace import Workspace
 
-PAGE_SIZE, MOST_VALUES = 100, 300
-DECISION, REVIEWER = "decision", "reviewer"
 RESTORING_STAGE = "clean"
 NOT_RESTORED = ("duplicate", "empty")
 """The corpus has these words already, or there are none."""
-
-
-class Stale(TurnmillError):
-    """The dialogue is no longer as the reviewer saw it."""
-
-
-class Unknown(TurnmillError):
-    """No dialogue has the address."""
-
-
-class Query(Struct):
-    view: Literal["queue", "all", "kept", "pending", "rejected"] = "queue"
-    phrase: str = ""
-    filters: list[Facet] = []
-    start: int = 0
 
 
 class Submission(Struct):
@@ -112,16 +100,28 @@ class ReviewSession:
 
     def _load(self) -> None:
         self.workspace = workspace = Workspace(self.workspace.root)
-        self.anonymizer = anonymizer_of(workspace)
         self.reviews.refresh()
         self.restored.refresh()
         self.catalog = Catalog(workspace, self.stages, list(editable_layers(workspace.pack)))
-        self.layers = editable_layers(workspace.pack, sorted(self.catalog.dialogue_layers))
+        # Topics that were found are reviewed as a whole, and not dialogue by dialogue.
+        own = self.catalog.dialogue_layers - ({TOPIC} if self.catalog.has_topics else set())
+        self.layers = editable_layers(workspace.pack, sorted(own))
+        self.topics = Topics(workspace, self.catalog, self.reviewer)
+        self.privacy = Privacy(workspace, self.catalog, self.reviewer)
         self.queue = review_queue(self.catalog, self.reviews.standing, workspace.params.review)
         # A dialogue can be queued in spite of a decision, as when its text has changed since.
         self._queued_despite = {
             x: each.time for x, each in self._decided().items() if x in self.queue
         }
+
+    @property
+    def anonymizer(self) -> Anonymizer:
+        """With the marks as they are now."""
+        return anonymizer_of(self.workspace)
+
+    @property
+    def lists(self) -> Lists:
+        return Lists(self.catalog, self.topics, self._decided())
 
     def refresh(self) -> None:
         """Notice a build, and the decisions of others."""
@@ -138,7 +138,7 @@ class ReviewSession:
             "language": self.workspace.pack.language,
             "doubt": self.workspace.params.review.confidence,
             "layers": {name: dict(x) | {"used": [*used[name]]} for name, x in self.layers.items()},
-            "facets": [DECISION, REVIEWER, *self.catalog.facet_names()],
+            "facets": self.lists.facet_names(),
         }
 
     def _decided(self) -> dict[int, Decision]:
@@ -152,69 +152,38 @@ class ReviewSession:
     def _is_open(self, number: int, decision: Decision | None) -> bool:
         return decision is None or self._queued_despite.get(number) == decision.time
 
-    def _by_value(self, facet: str) -> dict[str, list[int]]:
-        """For the two facets that come from decisions and not from the build."""
-        decided = self._decided()
-        groups = {"any": list(decided)} if facet == DECISION else {}
-        for number, each in decided.items():
-            groups.setdefault(each.verdict if facet == DECISION else each.reviewer, []).append(
-                number
-            )
-        if facet == DECISION:
-            groups["none"] = np.setdiff1d(np.arange(len(self.catalog)), groups["any"]).tolist()
-        return {value: numbers for value, numbers in groups.items() if value}
+    def _standing(self, number: int, decision: Decision | None) -> dict[str, Any]:
+        return {"open": self._is_open(number, decision), "decision": decision and _entry(decision)}
 
-    def facet_values(self, facet: str) -> list[tuple[str, int]]:
-        if facet in (DECISION, REVIEWER):
-            return [(value, len(numbers)) for value, numbers in self._by_value(facet).items()]
-        return list(self.catalog.facet_values(facet, MOST_VALUES).items())
-
-    def _matches(self, query: Query) -> np.ndarray:
-        catalog = self.catalog
-        order = (
-            np.array(list(self.queue), int) if query.view == "queue" else np.arange(len(catalog))
-        )
-        if query.view not in ("queue", "all"):
-            order = order[catalog.where("state", query.view)]
-        for facet in query.filters:
-            if facet.name in (DECISION, REVIEWER):
-                own = np.array(self._by_value(facet.name).get(facet.value, []), int)
-                order = (
-                    order[np.isin(order, own)]
-                    if query.view == "queue"
-                    else own[np.isin(own, order)]
-                )
-            else:
-                order = order[catalog.with_facet(facet)[order]]
-        return order[catalog.with_phrase(query.phrase)[order]] if query.phrase else order
-
-    def _row(self, number: int, decision: Decision | None, phrase: str = "") -> dict[str, Any]:
-        row = self.catalog.row(number)
-        reason, detail = self.queue.get(number, (row["reason"], row["detail"]))
-        return {
-            **{name: row[name] for name in ("state", "stage", "kind", "split", "turns")},
-            "id": self.catalog.addresses[number],
-            "opening": (phrase and self.catalog.excerpt(number, phrase)) or row["opening"],
-            "reason": reason,
-            "detail": detail,
-            "open": self._is_open(number, decision),
-            "decision": decision and _entry(decision),
-        }
-
-    def search(self, query: Query) -> dict[str, Any]:
-        numbers, decided = self._matches(query), self._decided()
-        page = numbers[query.start : query.start + PAGE_SIZE].tolist()
-        done = [x for x, each in decided.items() if not self._is_open(x, each)]
+    def _search_privacy(self, query: Query) -> dict[str, Any]:
+        if (queue := self.privacy.queue(query.view)) is None:
+            return {"total": 0, "decided": 0, "rows": [], "searching": True}
+        catalog, numbers = self.catalog, self.lists.matches(query, list(queue))
+        done = [catalog.numbers[id] for id in self.privacy.verdicts() if id in catalog.numbers]
         return {
             "total": len(numbers),
             "decided": int(np.isin(numbers, done).sum()),
-            "rows": [self._row(each, decided.get(each), query.phrase) for each in page],
+            "rows": [
+                listed(catalog, x, queue[x]) | self.privacy.standing(catalog.addresses[x])
+                for x in numbers[query.start :][:PAGE_SIZE].tolist()
+            ],
         }
 
-    def _number(self, id: str) -> int:
-        if id not in self.catalog.numbers:
-            raise Unknown("The last build has no dialogue with this id.")
-        return self.catalog.numbers[id]
+    def search(self, query: Query) -> dict[str, Any]:
+        if query.view in (MISSES, SAMPLE):
+            return self._search_privacy(query)
+        lists = self.lists
+        numbers = lists.matches(query, list(self.queue) if query.view == "queue" else None)
+        done = [x for x, each in lists.decided.items() if not self._is_open(x, each)]
+        return {
+            "total": len(numbers),
+            "decided": int(np.isin(numbers, done).sum()),
+            "rows": [
+                listed(self.catalog, x, self.queue.get(x), query.phrase)
+                | self._standing(x, lists.decided.get(x))
+                for x in numbers[query.start :][:PAGE_SIZE].tolist()
+            ],
+        }
 
     def _journal(self, id: str) -> Journal:
         """The one that holds the newest decision about the dialogue."""
@@ -227,12 +196,20 @@ class ReviewSession:
         both = *self.reviews.entries(id), *self.restored.entries(id)
         return sorted(both, key=lambda each: each.time)
 
+    def _without_marked(self, dialogue: Dialogue) -> Dialogue:
+        """As the next build will have it, so that no decision holds the value or its digest."""
+        if not marked_in(self.workspace, dialogue):
+            return dialogue
+        [outcome] = self.anonymizer.anonymize([dialogue])
+        return outcome.dialogue if outcome.verdict == "kept" else dialogue
+
     def _shown(self, id: str) -> Shown:
-        number = self._number(id)
-        row, dialogue = self.catalog.row(number), self.catalog.built(number)
+        number = self.catalog.number(id)
+        row, dialogue = self.catalog.row(number), self._without_marked(self.catalog.built(number))
         verdicts: tuple[str, ...] = ()
         digest = text_digest(dialogue.turns)
         if row["id"] == id and (judged := self.catalog.judged(number)):
+            judged = self._without_marked(judged)
             # A rejection holds no corrections, so those of an earlier acceptance stay in view.
             accepted = [x for x in self.reviews.standing.history(id) if x.verdict == "accept"]
             own = Decisions({id: accepted} if accepted else {})
@@ -245,12 +222,17 @@ class ReviewSession:
         return Shown(dialogue, xxh3_64_hexdigest(seen), verdicts, digest)
 
     def show(self, id: str) -> dict[str, Any]:
-        shown = self._shown(id)
+        number = self.catalog.number(id)
         return {
-            **self._row(self._number(id), self._journal(id).last(id)),
-            **msgspec.structs.asdict(shown),
+            **listed(self.catalog, number, self.queue.get(number)),
+            **self._standing(number, self._journal(id).last(id)),
+            **msgspec.structs.asdict(self._shown(id)),
+            "topic": self.topics.name(self.catalog.row(number)["topic"]),
             "history": list(map(_entry, self._entries(id))),
         }
+
+    def show_for_privacy(self, id: str) -> dict[str, Any]:
+        return listed(self.catalog, self.catalog.number(id), None) | self.privacy.show(id)
 
     def decide(self, submission: Submission) -> dict[str, Any]:
         journal = self.restored if submission.verdict == "restore" else self.reviews
@@ -277,13 +259,9 @@ class ReviewSession:
         texts = zip(decision.turns, submission.turns, strict=False)
         return _entry(decision) | {"anonymized": any(a.text != b.text for a, b in texts)}
 
-    def hide(self, value: str) -> dict[str, int]:
-        """How many dialogues say the value, and how many decisions that are already stored."""
-        hide(Workspace(self.workspace.root), value)
-        self.workspace = Workspace(self.workspace.root)
-        self.anonymizer = anonymizer_of(self.workspace)
-        dialogues = int(self.catalog.with_phrase(value).sum())
-        return {"dialogues": dialogues, "decisions": self.reviews.quoting(value)}
+    def mark(self, marking: Marking) -> dict[str, Any]:
+        """Also names the stored decisions that quote the words, as they are bound for git."""
+        return self.privacy.mark(marking) | {"files": self.reviews.quoting(marking.words)}
 
     def undo(self, request: Undo) -> dict[str, Any]:
         journal = self._journal(request.id)

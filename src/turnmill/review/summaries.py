@@ -6,12 +6,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from turnmill.annotator.dialogue.topics import TOPIC
 from turnmill.corpus.records import MARKS
 
 _TURN = "turns.list.element"
 COLUMNS = (
     *("id", "kind", "origin", "split", "labels", "notes", f"{_TURN}.speaker", f"{_TURN}.text"),
-    *(f"{_TURN}.labels.list.element.{field}" for field in ("layer", "name", "confidence")),
+    *(f"{_TURN}.labels.list.element.{x}" for x in ("layer", "name", "confidence", "notes")),
 )
 """The parts of a shard that a summary needs. The rest is most of its size."""
 LABEL, COLUMN = "label:", "column:"
@@ -37,16 +38,43 @@ def _openings(turns: pa.ListArray) -> pa.Array:
     return pc.utf8_slice_codeunits(texts, 0, OPENING).fill_null("")
 
 
+def _noted(labels: pa.StructArray, name: str) -> pa.Array:
+    """Each label's note of this name, or null."""
+    notes = labels.field("notes")
+    flat, places = notes.flatten(), np.full(len(labels), -1)
+    found = pc.indices_nonzero(pc.equal(flat.field("name"), name)).to_numpy()
+    places[_parents(notes)[found]] = found
+    return flat.field("value").take(pa.array(places, mask=places < 0))
+
+
+def _described(labels: pa.StructArray, rows: np.ndarray) -> pa.Table:
+    """A withheld label has its guess and the chance of that in its notes."""
+    # A source's own label may have a note of that name, with anything in it.
+    number = pc.extract_regex(_noted(labels, "chance"), r"^(?P<number>[01]\.\d+)$")
+    chance = pc.struct_field(number, "number").cast(labels.field("confidence").type)
+    columns = {
+        "row": rows,
+        **{name: labels.field(name) for name in ("layer", "name")},
+        **{name: _noted(labels, name) for name in ("guess", TOPIC)},
+        "confidence": pc.coalesce(labels.field("confidence"), chance),
+    }
+    return pa.table(columns)
+
+
+def _first_of_each(labels: pa.Table, size: int) -> pa.Table:
+    """A row for each dialogue: its first among these labels, or nulls."""
+    holders, first = np.unique(labels["row"].to_numpy(), return_index=True)
+    places = np.full(size, -1)
+    places[holders] = first
+    return labels.take(pa.array(places, mask=places < 0))
+
+
 def _labels(table: pa.Table) -> pa.Table:
     """The labels of the turns and of the dialogues, each with its dialogue's row."""
     turns, own = table["turns"].combine_chunks(), table["labels"].combine_chunks()
     of_turns = turns.flatten().field("labels")
     both = (of_turns, _parents(turns)[_parents(of_turns)]), (own, _parents(own))
-    return pa.concat_tables(
-        pa.table({"row": rows} | {x: flat.field(x) for x in ("layer", "name", "confidence")})
-        for lists, rows in both
-        for flat in [lists.flatten()]
-    )
+    return pa.concat_tables(_described(lists.flatten(), rows) for lists, rows in both)
 
 
 def _doubts(labels: pa.Table, size: int, layers: Collection[str], below: float) -> pa.Table:
@@ -55,10 +83,7 @@ def _doubts(labels: pa.Table, size: int, layers: Collection[str], below: float) 
     unsure = unsure.filter(pc.field("layer").isin(pa.array(layers, pa.string())))
     unsure = unsure.sort_by("confidence")
     rows, confidence = unsure["row"].to_numpy(), unsure["confidence"].to_numpy()
-    holders, first = np.unique(rows, return_index=True)
-    places = np.full(size, -1)
-    places[holders] = first
-    least = unsure.drop_columns("row").take(pa.array(places, mask=places < 0))
+    least = _first_of_each(unsure, size).drop_columns(["row", TOPIC])
     doubt = np.bincount(rows, 1 - confidence, size).astype(float)
     return least.append_column("doubt", pa.array(doubt))
 
@@ -77,6 +102,7 @@ def _facets(table: pa.Table, rows: pa.Table, labels: pa.Table, start: int) -> pa
     notes = pa.table(
         [_parents(lists) + start, *lists.flatten().flatten()], ["row", "name", "value"]
     )
+    labels = labels.filter(pc.field(TOPIC).is_null())
     named = [pc.add(labels["row"], start), labels["layer"], labels["name"]]
     return pa.concat_tables(
         [
@@ -105,6 +131,7 @@ def summarize(
         "source": origin.field("file"),
         "turns": pc.list_value_length(turns),
         "opening": _openings(turns),
+        TOPIC: _first_of_each(labels.filter(pc.field(TOPIC).is_valid()), len(table))[TOPIC],
         "text": pc.binary_join_element_wise(
             table["id"], origin.field("id"), pc.binary_join(texts, "\n"), "\n"
         ),

@@ -1,20 +1,33 @@
 // The transcript of the dialogue on screen, with at most one editor open in it.
 import { $, button, element } from "./dom.js";
-import { labelEditor, spanChooser, textEditor } from "./editors.js";
-import { applies, fact, inDoubt, isBlank, isSame, isState, isSurrogate, layerOf, layersFor, ownLabels, swapped, withSpan } from "./labels.js";
+import { hideEditor, labelEditor, spanChooser, textEditor } from "./editors.js";
+import {
+  applies, fact, guessed, inDoubt, isBlank, isPartial, isSame, isState, isSurrogate, isWithheld, layerOf, layersFor, noteOf, ownLabels,
+  settled, swapped, withSpan,
+} from "./labels.js";
 import { hasSpan, length, slice } from "./spans.js";
 
 const SPEAKERS = { system: "Agent", user: "Customer" };
-const caption = (label) => (isBlank(label) ? "none" : [label.name, label.value].filter(Boolean).join(": "));
 
-function markedText(part) {
-  const spans = [...ownLabels(part).filter((l) => layerOf(l).form === "span"), ...part.labels.filter(isSurrogate)].filter(hasSpan);
-  const cuts = [...new Set([0, length(part.text), ...spans.flatMap((l) => [l.start, l.end])])].sort((a, b) => a - b);
+function caption(label) {
+  if (isWithheld(label)) return noteOf(label, "guess") ? `${noteOf(label, "guess")}?` : "not known";
+  return isBlank(label) ? "none" : [label.name, label.value].filter(Boolean).join(": ") + (isPartial(label) ? " + ?" : "");
+}
+
+const surrogates = (part) => part.labels.filter(isSurrogate).map((l) => ({ ...l, className: "surrogate", title: `An invented ${l.name}` }));
+const labelSpans = (part) => [
+  ...ownLabels(part).filter((l) => layerOf(l).form === "span" && hasSpan(l)).map((l) => ({ ...l, className: "", title: `${l.layer}: ${l.name}` })),
+  ...surrogates(part),
+];
+
+// Where spans overlap, the first gives the look.
+function markedText(text, spans) {
+  const cuts = [...new Set([0, length(text), ...spans.flatMap((l) => [l.start, l.end])])].sort((a, b) => a - b);
   return cuts.slice(1).map((end, i) => {
-    const text = slice(part.text, cuts[i], end);
     const over = spans.filter((l) => l.start < end && l.end >= end);
-    if (!over.length) return text;
-    return element("mark", { className: isSurrogate(over[0]) ? "surrogate" : "", title: over.map((l) => `${l.layer}: ${l.name}`).join("\n") }, text);
+    const { className, onclick = null } = over[0] ?? {};
+    const words = slice(text, cuts[i], end);
+    return over.length ? element("mark", { className, onclick, title: over.map((l) => l.title).join("\n") }, words) : words;
   });
 }
 
@@ -23,19 +36,27 @@ function shownLabels(parts, index) {
   const { speaker } = parts[index];
   const labels = ownLabels(parts[index]);
   const before = layersFor(speaker).filter(([, layer]) => layer.running).flatMap(([name, layer]) => {
-    const last = parts.slice(0, index).findLast((part) => applies(layer, part.speaker));
+    const isKnown = (part) => !part.labels.some((l) => l.layer === name && isWithheld(l));
+    const last = parts.slice(0, index).findLast((part) => applies(layer, part.speaker) && isKnown(part));
     return (last?.labels ?? []).filter((l) => l.layer === name);
   });
   const repeated = new Set(before.map(fact));
-  const state = labels.filter(isState);
+  const state = labels.filter((l) => isState(l) && !isWithheld(l) && !isPartial(l));
   const gone = before.filter((l) => isState(l) && l.name && state.length && !state.some((s) => s.name === l.name));
-  const news = labels.filter((l) => inDoubt(l) || !(isBlank(l) || repeated.has(fact(l))));
+  const news = labels.filter((l) => inDoubt(l) || isPartial(l) || !(isBlank(l) || repeated.has(fact(l))));
   return [...news.map((l) => [l, inDoubt(l) ? "doubt" : l.origin]), ...gone.map((l) => [{ ...l, confidence: 1 }, "gone"])];
 }
 
-function chip(label, style, onclick) {
-  const doubt = inDoubt(label) && ` ${Math.round(label.confidence * 100)}%`;
-  return element("span", { className: `chip ${style}`, onclick }, element("b", {}, label.layer), caption(label), doubt);
+// `useGuess` takes the model's guess in place of a withheld label.
+function chip(label, style, onclick, useGuess) {
+  const chance = label.confidence ?? noteOf(label, "chance");
+  const doubt = inDoubt(label) && chance !== undefined && ` ${Math.round(chance * 100)}%`;
+  const title = isWithheld(label) ? "Withheld: the model is unsure. It stays unknown unless you settle it." : isPartial(label) ? "Something beside it may be missing." : "";
+  const use = useGuess && isWithheld(label) && guessed(label) && button("✓", (event) => {
+    event.stopPropagation();
+    useGuess();
+  }, { ariaLabel: `Use the guess for ${label.layer}`, title: "Use this guess (G)" });
+  return element("span", { className: `chip ${style}`, onclick, title }, element("b", {}, label.layer), caption(label), doubt, use);
 }
 
 // The selected words of one turn, without the spaces that a double click takes along.
@@ -54,19 +75,49 @@ function selectedSpan() {
 }
 
 export class Chat {
-  // `changed` is called after each change to the draft. `hide` takes words that are personal data.
+  // `changed` is called after each change to the draft. `hide` takes the place of words that are personal data.
   constructor(changed, hide) {
     Object.assign(this, { changed, hide, cursor: 0, editor: null });
     // After the click that a selection ends with, which would close the editor again.
     document.addEventListener("mouseup", (event) => event.target.closest?.(".editor") || setTimeout(() => this.labelSelection()));
   }
 
-  show(draft) {
-    this.draft = draft;
-    this.editor = null;
-    this.first = (draft.isEditable ? layersFor(null) : draft.parts[0].labels).length ? 0 : 1;
-    this.cursor = this.first;
+  // It is read for personal data, so it has no labels.
+  get isPrivacy() {
+    return Boolean(this.draft.shown.suspects);
+  }
+
+  suspects(index) {
+    return (this.draft.shown.suspects ?? []).filter((each) => each.turn === index - 1);
+  }
+
+  spans(index) {
+    const part = this.draft.parts[index];
+    if (!this.isPrivacy) return labelSpans(part);
+    const marked = this.draft.shown.marked.filter((each) => each.turn === index - 1);
+    const onclick = (each) => () => getSelection().isCollapsed && this.editHidden(index, each);
+    return [
+      ...marked.map((each) => ({ ...each, className: "marked", title: "The next build replaces it" })),
+      ...surrogates(part),
+      ...this.suspects(index).map((each) => ({ ...each, className: "suspect", title: `It may be personal: ${each.kind}`, onclick: onclick(each) })),
+    ];
+  }
+
+  doubts() {
+    return this.draft.parts.flatMap((part, index) => ((this.isPrivacy ? this.suspects(index) : ownLabels(part).filter(inDoubt)).length ? [index] : []));
+  }
+
+  clear() {
+    Object.assign(this, { draft: null, editor: null });
     $("chat").replaceChildren();
+  }
+
+  show(draft) {
+    const cursor = draft.shown.id === this.draft?.shown.id ? Math.min(this.cursor, draft.parts.length - 1) : 0;
+    this.clear();
+    this.draft = draft;
+    this.first = (draft.isEditable ? layersFor(null) : draft.parts[0].labels).length && !this.isPrivacy ? 0 : 1;
+    this.cursor = Math.max(this.first, cursor);
     this.draw();
   }
 
@@ -96,10 +147,12 @@ export class Chat {
       index > 0 && button("Edit text", () => this.editText(index)),
       button("Labels", () => this.editLabels(index)),
       index > 0 && button("Swap speaker", () => this.swap(index)));
+    const chips = (this.isPrivacy ? [] : shownLabels(parts, index)).map(([label, style]) => (
+      chip(label, style, () => this.editLabels(index, label.layer), isEditable && (() => this.useGuesses(index, label.layer)))));
     item.prepend(
       element("div", { className: "who" }, element("span", {}, index ? `${index} · ${SPEAKERS[part.speaker]}` : "Whole dialogue"), tools),
-      index ? element("div", { className: "bubble", onclick: () => this.point(index) }, ...markedText(part)) : "",
-      element("div", { className: "chips" }, ...shownLabels(parts, index).map(([label, style]) => chip(label, style, () => this.editLabels(index, label.layer)))));
+      index ? element("div", { className: "bubble", onclick: () => this.point(index) }, ...markedText(part.text, this.spans(index))) : "",
+      element("div", { className: "chips" }, ...chips));
     return item;
   }
 
@@ -111,7 +164,7 @@ export class Chat {
     };
     return mine && element("div", { className: "clash" },
       element("p", {}, "This has changed since you edited it. Your unsaved version:"),
-      element("p", {}, mine.speaker && `${SPEAKERS[mine.speaker]}: `, ...markedText(mine)),
+      element("p", {}, mine.speaker && `${SPEAKERS[mine.speaker]}: `, ...markedText(mine.text, labelSpans(mine))),
       element("p", { className: "chips" }, ...ownLabels(mine).filter((l) => !isBlank(l)).map((l) => chip(l, ""))),
       index in this.draft.parts && button("Use mine", settle(true)),
       button("Drop mine", settle(false)));
@@ -124,7 +177,7 @@ export class Chat {
   }
 
   nextDoubt() {
-    const doubts = this.draft.parts.flatMap((part, index) => (ownLabels(part).some(inDoubt) ? [index] : []));
+    const doubts = this.doubts();
     this.point(doubts.find((index) => index > this.cursor) ?? doubts[0] ?? this.cursor);
   }
 
@@ -134,13 +187,18 @@ export class Chat {
     this.close();
   }
 
+  useGuesses(index, layer) {
+    const open = ownLabels(this.draft.parts[index]).filter((l) => isWithheld(l) && guessed(l) && (layer ?? l.layer) === l.layer);
+    this.change(open.reduce((parts, label) => settled(parts, index, label, guessed(label)), this.draft.parts));
+  }
+
   swap(index) {
     this.change(this.draft.parts.map((part, i) => (index === undefined || i === index ? swapped(part) : part)));
   }
 
   // Closing keeps what was typed, which is in the draft already. Cancelling takes it back.
   close(cancel = false) {
-    if (cancel && this.editor) this.draft.set(this.editor.before);
+    if (cancel && this.editor && this.draft.isEditable) this.draft.set(this.editor.before);
     if (this.editor?.node.contains(document.activeElement)) $("sheet").focus({ preventScroll: true });
     this.editor?.node.remove();
     this.editor = null;
@@ -148,7 +206,7 @@ export class Chat {
   }
 
   open(index, kind, make, ...buttons) {
-    if (!this.draft.isEditable) return;
+    if (!this.draft.isEditable && kind !== "hidden") return;
     this.close();
     this.point(index);
     this.draft.mark();
@@ -163,9 +221,9 @@ export class Chat {
       if (event.isComposing || event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.target.matches("button, summary")) return;
       event.preventDefault();
       event.stopPropagation();
-      this.close();
+      (node.querySelector(".primary") ?? node.querySelector("[title=Escape]")).click();
     };
-    this.editor = { node, before };
+    this.editor = { node, before, kind };
     $("chat").children[index].querySelector(".chips").before(node);
     first?.focus();
     node.scrollIntoView({ block: "nearest" });
@@ -183,15 +241,23 @@ export class Chat {
     this.open(index, "labels", (...given) => labelEditor(...given, layer), this.doneButton());
   }
 
+  editHidden(index, { start = 0, end = 0 } = this.suspects(index)[0] ?? {}) {
+    if (!index) return;
+    const editor = hideEditor(slice(this.draft.parts[index].text, start, end));
+    const hide = () => this.hide({ turn: index - 1, start, words: editor.first.value.trim() });
+    this.open(index, "hidden", () => editor, button("Hide everywhere", hide, { className: "primary", title: "Enter" }));
+  }
+
   labelSelection() {
     const { index, span } = selectedSpan() || {};
     if (!span) return;
+    if (!this.draft.isEditable) return this.editHidden(index, span);
     const choose = (layer, name) => {
       this.change(withSpan(this.draft.parts, index, { layer, name, ...span }));
       getSelection().removeAllRanges();
       if (!name || layerOf({ layer }).groups !== "none") this.editLabels(index, layer);
     };
     const fields = [element("p", {}, `Label “${span.value}” as`), ...spanChooser(this.draft.parts[index].speaker, choose)];
-    this.open(index, "span", () => ({ fields }), button("Personal data: hide it everywhere", () => this.hide(span.value)));
+    this.open(index, "span", () => ({ fields }), button("It is personal data…", () => this.editHidden(index, span)));
   }
 }

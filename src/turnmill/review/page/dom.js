@@ -3,7 +3,7 @@
 export const $ = (id) => document.getElementById(id);
 export const words = (code) => code.replaceAll("_", " ");
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-export const PAST = { accept: "accepted", reject: "rejected", restore: "restored", undo: "taken back" };
+export const PAST = { accept: "accepted", reject: "rejected", restore: "restored", undo: "taken back", clean: "nothing personal", leak: "leaked" };
 
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -18,6 +18,7 @@ export function tell(message, failed = false) {
 }
 
 export function signed({ verdict, reviewer, time }) {
+  if (!time) return PAST[verdict];
   const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return `${PAST[verdict]}${reviewer && ` by ${reviewer}`}, ${when}`;
 }

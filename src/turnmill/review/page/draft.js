@@ -16,6 +16,7 @@ export const draftIds = () => Object.keys(localStorage).filter((key) => key.star
 export const decisionsMade = {
   all: () => JSON.parse(sessionStorage.getItem(prefix) ?? "[]"),
   set: (steps) => sessionStorage.setItem(prefix, JSON.stringify(steps.slice(-50))),
+  add: (step) => decisionsMade.set([...decisionsMade.all(), step]),
 };
 
 export class Draft {

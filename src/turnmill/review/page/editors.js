@@ -1,6 +1,6 @@
 // The controls that change one part. Each hands on the dialogue's new parts at every input.
 import { button, element } from "./dom.js";
-import { groupsIn, inDoubt, isBlank, layersFor, namesFor, newGroup, ownLabels, reviewed, withLabels, withText } from "./labels.js";
+import { groupsIn, inDoubt, isBlank, isWithheld, layersFor, namesFor, newGroup, ownLabels, reviewed, settlements, withLabels, withText } from "./labels.js";
 import { findSpan, hasSpan } from "./spans.js";
 
 const described = (layer, name) => {
@@ -35,7 +35,7 @@ const valueOf = (control) => (control?.querySelector("input") ?? control)?.value
 
 function nameControl(label, layer, speaker) {
   const names = namesFor(layer, speaker);
-  const blank = layer.many ? "add…" : "none";
+  const blank = isWithheld(label) ? "not known" : layer.many ? "add…" : "none";
   if (!names.length) return suggester(label.layer, label.name, layer.used, blank);
   return chooser(label.layer, label.name, names, blank, (name) => described(layer, name));
 }
@@ -80,8 +80,7 @@ function labelRow(label, layer, parts, index) {
   return row;
 }
 
-function layerRows(name, layer, parts, index) {
-  const own = ownLabels(parts[index]).filter((label) => label.layer === name);
+function layerRows(name, layer, parts, index, own = ownLabels(parts[index]).filter((label) => label.layer === name)) {
   const box = element("div", { className: "rows" }, ...own.map((label) => labelRow(label, layer, parts, index)));
   const offerAnother = () => {
     const last = box.lastChild?.label();
@@ -89,7 +88,16 @@ function layerRows(name, layer, parts, index) {
   };
   offerAnother();
   box.oninput = offerAnother;
-  return element("div", { className: "layer" }, element("b", { title: layer.description }, name), box);
+  const settle = (labels) => () => {
+    const rows = layerRows(name, layer, parts, index, labels.length ? labels : [reviewed({ layer: name })]);
+    whole.replaceWith(rows);
+    rows.dispatchEvent(new Event("input", { bubbles: true }));
+    rows.querySelector("select, input").focus();
+  };
+  const ways = own.filter(isWithheld).flatMap((label) => settlements(parts, index, label));
+  const offers = ways.length && element("div", { className: "names offers" }, ...ways.map(([title, labels]) => button(title, settle(labels))));
+  const whole = element("div", { className: "layer" }, element("b", { title: layer.description }, name), box, offers);
+  return whole;
 }
 
 // `wanted` is a layer to begin in. Otherwise it is the first label in doubt.
@@ -108,6 +116,13 @@ export function labelEditor(parts, index, update, wanted) {
   const controls = [...form.querySelectorAll("select, input")];
   const first = controls.find((each) => (wanted ? each.ariaLabel === wanted : each.closest(".doubt"))) ?? controls[0];
   return { fields: [form], first };
+}
+
+// The words to hide can be typed too, so that no mouse is needed.
+export function hideEditor(words) {
+  const first = element("input", { value: words, ariaLabel: "Words to hide", placeholder: "words of the turn", autocomplete: "off" });
+  const advice = "From the next build on, these words are replaced in every dialogue, even where they mean something else. Hide a whole value: “Will Baker”, not “Will”.";
+  return { fields: [first, element("small", {}, advice)], first };
 }
 
 // What selected words can be labelled as. `choose` gets a layer and a name, which may be empty.

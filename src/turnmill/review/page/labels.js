@@ -5,11 +5,17 @@ import { findSpan, hasSpan, spanMover } from "./spans.js";
 // The layers that can be edited, as the server declares them, and the confidence that means doubt.
 export const schema = { layers: {}, doubt: 0 };
 
+const NOTHING = "(none)";
+
 export const layerOf = (label) => (Object.hasOwn(schema.layers, label.layer) ? schema.layers[label.layer] : undefined);
 export const isBlank = (label) => !label.name && !label.value;
 export const isSurrogate = (label) => label.layer === "surrogate";
 export const isState = (label) => layerOf(label)?.slot_values;
-export const inDoubt = (label) => label.confidence < schema.doubt;
+export const noteOf = (label, name) => label.notes?.find((note) => note.name === name)?.value;
+export const isPartial = (label) => noteOf(label, "partial") === "true";
+// A blank that says that the layer is not known, and not that it is empty.
+export const isWithheld = (label) => isBlank(label) && (isPartial(label) || noteOf(label, "guess") !== undefined);
+export const inDoubt = (label) => label.confidence < schema.doubt || isWithheld(label);
 export const fact = (label) => JSON.stringify([label.layer, label.name ?? "", label.value ?? "", label.group ?? "", label.start ?? null]);
 export const namesFor = (layer, speaker) => layer.names_by_speaker[speaker] ?? layer.names;
 export const reviewed = (label) => ({ ...label, origin: "reviewed", confidence: undefined });
@@ -31,7 +37,7 @@ export function partsOf({ labels, turns }) {
 }
 
 export function isSame(one, other) {
-  const content = (part) => JSON.stringify([part.speaker, part.text, ownLabels(part).filter((l) => !isBlank(l)).map(fact).sort()]);
+  const content = (part) => JSON.stringify([part.speaker, part.text, ownLabels(part).filter((l) => !isBlank(l) || isWithheld(l)).map(fact).sort()]);
   return Boolean(one && other) && content(one) === content(other);
 }
 
@@ -47,11 +53,39 @@ export function withLabels(parts, index, labels) {
   let carried = [...slots.values()].filter((each) => !same(slot(old, each), slot(labels, each)));
   return parts.map((part, i) => {
     if (i === index) return { ...part, labels: tidy(labels) };
-    if (i < index || !carried.length || !ownLabels(part).some(isState)) return part;
+    if (i < index || !carried.length || !ownLabels(part).some((l) => isState(l) && !isWithheld(l))) return part;
     carried = carried.filter((each) => same(slot(part.labels, each), slot(old, each)));
     const rest = part.labels.filter((l) => !slot(carried, l).length);
     return { ...part, labels: tidy([...rest, ...carried.flatMap((each) => slot(labels, each))]) };
   });
+}
+
+// What a layer last held before this part, where that is known.
+function earlier(parts, index, name) {
+  const own = (part) => ownLabels(part).filter((l) => l.layer === name);
+  const last = parts.slice(0, index).map(own).findLast((labels) => labels.length && !labels.some(isWithheld)) ?? [];
+  return last.filter((l) => !isBlank(l)).map((l) => reviewed({ ...l, start: undefined, end: undefined }));
+}
+
+// The labels that the model would have given, in place of a withheld one. It is null where the
+// guess is a name that lacks its value or its words.
+export function guessed(label) {
+  const name = noteOf(label, "guess");
+  if (name === NOTHING) return [];
+  const { form, slot_values, closed } = layerOf(label);
+  return name && form !== "span" && !slot_values && !closed ? [reviewed({ layer: label.layer, name })] : null;
+}
+
+// The ways to settle a withheld label at one stroke, by their titles.
+export function settlements(parts, index, label) {
+  const [guess, before] = [guessed(label), layerOf(label).running ? earlier(parts, index, label.layer) : []];
+  const isNew = before.length && before[0].name !== guess?.[0]?.name;
+  return [guess?.length && [`Use ${guess[0].name}`, guess], isNew && ["As before", before], ["None", []]].filter(Boolean);
+}
+
+export function settled(parts, index, label, labels) {
+  const rest = parts[index].labels.filter((l) => l.layer !== label.layer);
+  return withLabels(parts, index, [...rest, reviewed({ layer: label.layer }), ...labels]);
 }
 
 // A word, its span and the labels that quote it are mended together.
@@ -90,6 +124,8 @@ export function newGroup(parts) {
 export function withSpan(parts, index, span) {
   const part = parts[index];
   const layer = layerOf(span);
+  const unknown = ownLabels(part).find((l) => l.layer === layer.learnt_from && isState(l) && isWithheld(l));
+  if (unknown && span.name) return withSpan(settled(parts, index, unknown, earlier(parts, index, unknown.layer)), index, span);
   const overlapped = part.labels.filter((l) => l.layer === span.layer && l.start < span.end && l.end > span.start);
   const namesake = parts.flatMap(ownLabels).find((l) => l.layer === span.layer && l.value === span.value);
   const group = layer.groups === "none" ? undefined : (overlapped[0] ?? namesake)?.group;

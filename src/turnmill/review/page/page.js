@@ -3,52 +3,24 @@
 // A decision is only ever about `chat.draft`, which is replaced only when another dialogue has arrived
 // and is drawn. Nothing is queued: what is asked for while the page is busy is not done.
 import { Chat } from "./chat.js";
-import { $, button, call, counted, element, PAST, reporting, signed, tell, words } from "./dom.js";
+import { $, call, counted, PAST, reporting, tell } from "./dom.js";
 import { decisionsMade, Draft, useWorkspace } from "./draft.js";
-import { inDoubt, isBlank, isSurrogate, layerOf, ownLabels, schema } from "./labels.js";
+import { drawHeading, drawState } from "./heading.js";
+import { schema } from "./labels.js";
 import { List } from "./list.js";
+import { Topics } from "./topics.js";
 
 // No one has read a dialogue in less, and the second half of a double click comes sooner.
 const UNREAD_MS = 400;
-const chat = new Chat(drawState, reporting(hide));
-let list, openedAt, unread;
+const EMPTY = {
+  queue: "Nothing waits for review. Search, or choose “All dialogues”, to look through the corpus.",
+  misses: "No likely miss was found. Read the random sample too.",
+  sample: "No dialogue of the corpus comes from a source, so there is no sample.",
+};
+const chat = new Chat(() => drawState(chat.draft, chat.doubts().length), (place) => guarded(() => hide(place))());
+let list, topics, openedAt, unread;
 let isBusy = false;
 let opening = 0;
-
-function explanation({ state, stage, verdicts, dialogue, reason, decision }) {
-  if (reason === "unclear_roles") return "Check that the agent is on the left and the customer on the right. If not, swap all speakers.";
-  if (state !== "rejected") return "";
-  if (verdicts.includes("accept")) return "It is left out of the corpus. To restore it, accept it.";
-  if (verdicts.length) return `The ${stage} stage left it out. Restore it, and after the next build it can be edited like any other.`;
-  if (decision?.verdict === "restore") return "The next build brings it back.";
-  return dialogue.turns.length ? `The ${stage} stage left it out, and it cannot be restored.` : `The ${stage} stage left it out, and stored none of its text.`;
-}
-
-function drawHeading(shown) {
-  const { id, kind = "real", split, date, origin = {}, labels = [], notes = [] } = shown.dialogue;
-  const fixed = labels.filter((label) => !layerOf(label) && !isSurrogate(label) && !isBlank(label));
-  $("reason").textContent = words(shown.reason || shown.state);
-  $("detail").replaceChildren(/duplicate/.test(shown.reason) ? element("a", { href: list.address(shown.detail) }, `of ${shown.detail}`) : shown.detail);
-  $("about").textContent = [
-    id, kind, split, date, origin.file && origin.file + (origin.row ? `, row ${origin.row}` : ""),
-    ...notes.map((note) => `${words(note.name)}: ${note.value}`),
-    ...fixed.map((label) => `${label.layer}: ${[label.name, label.value].filter(Boolean).join(" ")}`),
-  ].filter(Boolean).join(" · ");
-  $("note").textContent = explanation(shown);
-  $("history").replaceChildren(...shown.history.map((entry) => element("li", {}, signed(entry),
-    entry.time === shown.decision?.time && button("Take back", guarded(() => takeBack({ id: shown.id, time: entry.time }))))));
-  for (const verdict of ["accept", "reject", "restore"]) $(verdict).hidden = !shown.verdicts.includes(verdict);
-  $("swap").hidden = !shown.verdicts.includes("accept");
-  document.querySelector("header").hidden = false;
-}
-
-function drawState() {
-  const { shown, isUnsaved, parts } = chat.draft;
-  const verdict = !shown.open && !isUnsaved && shown.decision.verdict;
-  Object.assign($("standing"), { textContent: verdict ? PAST[verdict] : "", className: `badge ${verdict}`, hidden: !verdict });
-  $("doubt").hidden = !parts.flatMap(ownLabels).some(inDoubt);
-  $("unsaved").hidden = $("discard").hidden = !isUnsaved;
-}
 
 function setBusy(busy) {
   isBusy = busy;
@@ -72,13 +44,15 @@ function holdVerdicts(held) {
   for (const each of $("verdicts").children) each.disabled = held;
 }
 
+const fetched = (id) => call(list.isPrivacy ? "privacy/show" : "show", id);
+
 async function open(id, stored) {
   if (!id) return;
   const ticket = ++opening;
   clearTimeout(unread);
   holdVerdicts(true);
   try {
-    const shown = await call("show", id);
+    const shown = await fetched(id);
     if (ticket === opening) display(shown, stored);
   } finally {
     if (ticket === opening) unread = setTimeout(holdVerdicts, UNREAD_MS, false);
@@ -89,7 +63,7 @@ function display(shown, stored) {
   const isAnother = shown.id !== chat.draft?.shown.id;
   if (isAnother && chat.draft?.isUnsaved) chat.draft.store();
   chat.show(new Draft(shown, stored));
-  drawHeading(shown);
+  drawHeading(shown, (id) => list.address(id), (step) => guarded(() => takeBack(step)));
   list.update(shown);
   list.point(shown.id);
   const isNamed = new URLSearchParams(location.hash.slice(1)).get("id");
@@ -101,42 +75,54 @@ function display(shown, stored) {
   $("sheet").focus({ preventScroll: true });
   tell("");
   // The server then has the next one's file open.
-  list.onward().then((next) => next && call("show", next)).catch(() => {});
+  list.onward().then((next) => next && fetched(next)).catch(() => {});
+}
+
+// Each of these two saves a verdict, and gives the decision and what Undo needs.
+async function saveReview(draft, verdict) {
+  const entry = await call("decide", { ...draft.submission(), verdict, seconds: (performance.now() - openedAt) / 1000 });
+  const work = String(draft);
+  draft.saved();
+  return [entry, { time: entry.time, work }];
+}
+
+async function saveReading({ shown: { id, version } }, verdict) {
+  const { decision, undo } = await call("privacy/record", { id, version, leaked: verdict === "leak" });
+  const review = verdict === "leak" && await call("show", id);
+  const rejection = review && await call("decide", { id, version: review.version, verdict: "reject" });
+  return [decision, { reading: undo, time: rejection?.time }];
 }
 
 async function decide(verdict) {
   const draft = chat.draft;
   const { id } = draft.shown;
   if (draft.hasClashes) throw new Error("Not saved: first use or drop your version of what has changed.");
-  let entry;
-  try {
-    entry = await call("decide", { ...draft.submission(), verdict, seconds: (performance.now() - openedAt) / 1000 });
-  } catch (error) {
+  if (chat.editor?.kind === "hidden") throw new Error("Not saved: first hide the words, or cancel.");
+  const [entry, step] = await (chat.isPrivacy ? saveReading : saveReview)(draft, verdict).catch(async (error) => {
     if (error.isStale) await open(id);
     const advice = error.isStale ? " It is shown as it is now, with your changes. Read it, and decide again." : "";
     throw new Error(`Not saved. ${error.message}${advice}`);
-  }
-  const work = String(draft);
-  draft.saved();
+  });
   Object.assign(draft.shown, { open: false, decision: entry });
   chat.close();
   list.update(draft.shown);
-  decisionsMade.set([...decisionsMade.all(), { id, time: entry.time, work }]);
-  const saved = `Saved: ${id} ${PAST[verdict]}.${entry.anonymized ? " Personal data in what you typed was replaced." : ""}`;
+  decisionsMade.add({ id, ...step });
+  const saved = `Saved: ${id}, ${PAST[entry.verdict]}.${entry.anonymized ? " Personal data in what you typed was replaced." : ""}`;
   try {
     const next = await list.onward();
     await open(next ?? id);
-    tell(next ? saved : `${saved} That was the last one. Run turnmill build to apply your decisions.`);
+    tell(next ? saved : `${saved} ${list.isQueue ? "That was the last one. " : ""}Run turnmill build to apply your decisions.`);
   } catch (error) {
     throw new Error(`${saved} ${error.message}`);
   }
 }
 
 // The changes that went into the decision come back as unsaved ones.
-async function takeBack({ id, time, work }) {
-  const forget = () => decisionsMade.set(decisionsMade.all().filter((each) => each.time !== time));
+async function takeBack({ id, time, work, reading }) {
+  const forget = () => decisionsMade.set(time ? decisionsMade.all().filter((each) => each.time !== time) : decisionsMade.all().slice(0, -1));
   try {
-    await call("undo", { id, time });
+    if (time) await call("undo", { id, time });
+    if (reading) await call("privacy/record", reading);
   } catch (error) {
     if (error.isStale) {
       forget();
@@ -145,9 +131,10 @@ async function takeBack({ id, time, work }) {
     throw new Error(`Not undone. ${error.message}`);
   }
   forget();
-  if (list.query.view === "queue" && !list.rows.some((row) => row.id === id)) await list.load();
+  const isUnlisted = list.query.view === "queue" && !list.rows.some((row) => row.id === id);
+  if (!reading && (list.isPrivacy || isUnlisted)) await list.load({ ...list.query, view: "queue" });
   await open(id, work);
-  tell("Decision taken back.");
+  tell(reading?.unmark.length ? "The words are no longer hidden." : "Decision taken back.");
 }
 
 async function undo() {
@@ -159,13 +146,13 @@ async function undo() {
   return last ? takeBack(last) : tell("Nothing to undo.");
 }
 
-async function hide(value) {
-  chat.close();
-  if (!confirm(`Replace “${value}” in every dialogue, from the next build on?`)) return;
-  const { dialogues, decisions } = await call("hide", value);
-  await open(chat.draft.shown.id);
-  const stored = decisions ? ` It is also in ${counted(decisions, "file")} under reviews/: remove it there before you commit.` : "";
-  tell(`It is on the deny list. The next build replaces it in ${counted(dialogues, "dialogue")}.${stored}`, decisions > 0);
+async function hide(place) {
+  const { id } = chat.draft.shown;
+  const { undo, dialogues, files } = await call("mark", { id, ...place });
+  decisionsMade.add({ id, reading: undo });
+  await open(id);
+  const stored = ` It is still in reviews/${files.join(", reviews/")}. Before you commit, accept each of those dialogues again, and delete its older file.`;
+  tell(`Hidden. The next build replaces it in ${counted(dialogues, "dialogue")}, and wherever it is written another way.${files.length ? stored : ""}`, files.length > 0);
 }
 
 async function showLineage() {
@@ -179,6 +166,8 @@ const BUTTONS = {
   accept: deciding("accept"),
   reject: deciding("reject"),
   restore: deciding("restore"),
+  clean: deciding("clean"),
+  leak: deciding("leak"),
   undo: guarded(undo),
   previous: stepping(-1),
   next: stepping(1),
@@ -186,11 +175,12 @@ const BUTTONS = {
   doubt: () => chat.nextDoubt(),
   discard: () => isBusy || chat.change(chat.draft.base, {}),
   trace: reporting(showLineage),
+  "open-topics": reporting(() => topics.open()),
 };
 
 // No key decides by itself, so nothing that is typed in the wrong place can.
-const press = (id) => () => $(id).hidden || $(id).click();
-const CHORDS = { Enter: press("accept"), Backspace: press("reject"), z: press("undo") };
+const press = (...ids) => () => ids.map($).find((each) => !each.hidden)?.click();
+const CHORDS = { Enter: press("accept", "clean"), Backspace: press("reject", "leak"), z: press("undo") };
 const KEYS = {
   ArrowLeft: press("previous"),
   ArrowRight: press("next"),
@@ -198,6 +188,8 @@ const KEYS = {
   ArrowDown: () => chat.point(chat.cursor + 1),
   Enter: () => chat.editText(chat.cursor),
   d: press("doubt"),
+  g: () => chat.useGuesses(chat.cursor),
+  h: () => chat.editHidden(chat.cursor),
   l: () => chat.editLabels(chat.cursor),
   x: () => chat.swap(chat.cursor),
   X: press("swap"),
@@ -207,7 +199,7 @@ const KEYS = {
 function actionFor(event) {
   const { key, target } = event;
   const inField = target.matches("input, select, textarea");
-  if (event.isComposing || event.altKey || $("lineage").open || !chat.draft) return null;
+  if (event.isComposing || event.altKey || document.querySelector("dialog[open]") || !chat.draft) return null;
   if (event.ctrlKey || event.metaKey) {
     const isAllowed = !inField || (key === "Enter" && target.closest(".editor"));
     return isAllowed && !event.repeat && !event.shiftKey && CHORDS[key];
@@ -218,18 +210,28 @@ function actionFor(event) {
   return KEYS[key];
 }
 
-async function followAddress() {
-  const id = (await list.readAddress()) ?? (list.rows.find((row) => row.open) ?? list.rows[0])?.id;
-  if (!id) $("note").textContent = "Nothing waits for review. Search, or choose “All dialogues”, to look through the corpus.";
-  await open(id);
+async function begin(id) {
+  if ((id ??= await list.first())) return open(id);
+  if (chat.draft?.isUnsaved) chat.draft.store();
+  opening++;
+  chat.clear();
+  delete document.body.dataset.mode;
+  $("history").replaceChildren();
+  $("note").textContent = list.searching ? "" : EMPTY[list.query.view] ?? "No dialogue is in this list.";
+  list.point("");
+  tell("");
 }
+
+const followAddress = async () => begin(await list.readAddress());
 
 reporting(async () => {
   const overview = await call("overview");
   Object.assign(schema, { layers: overview.layers, doubt: overview.doubt });
   useWorkspace(overview.workspace);
-  $("chat").lang = $("list").lang = overview.language;
-  list = new List(overview.facets, open);
+  $("chat").lang = $("list").lang = $("topic-list").lang = overview.language;
+  list = new List(overview.facets, open, begin);
+  topics = new Topics((name) => list.address("", { view: "all", filters: [["topic", name]] }));
+  $("open-topics").hidden = !overview.facets.includes("topic");
   for (const [id, action] of Object.entries(BUTTONS)) $(id).onclick = action;
   document.onkeydown = (event) => {
     const action = actionFor(event);
