@@ -184,7 +184,7 @@ def test_own_layers_are_set_and_a_withheld_label_stays_unknown_until_settled(wor
         {(x.layer, x.name, x.value) for x in each.labels} for each in (whole, *whole.turns)
     ] == [
         {("outcome", "open", "")},
-        {("stage", "basic_information", "")},
+        {("stage", "basic_information", ""), ("act", "greeting", "")},
         {("state", "destination", "成都"), ("anomaly", "", ""), ("mood", "angry", "")},
         set(),
         {
