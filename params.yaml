@@ -254,9 +254,9 @@ publish:
   date: null
 
 review:
-  # A dialogue with a predicted label less sure than this is put up for review.
+  # A dialogue with a label, or a withheld one, less sure than this is put up for review.
   confidence: 0.5
-  # Dialogues drawn at random, to see what the other queues miss.
+  # Dialogues drawn at random, to check the labels that the model is sure of.
   audit: 20
   # Dialogues drawn from those that a model wrote and a model accepted.
   generated: 20
