@@ -3,8 +3,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from devtools.recordings import RATE, hold_music, mixed, on_the_line, record
-from tests.audio.calls import ENGLISH, english
+from devtools.recordings import RATE, Line, converse, hold_music, mixed, on_the_line, record
+from tests.audio.calls import ENGLISH, VOICES, english
 from turnmill.audio.decoding import FRAME
 from turnmill.audio.decoding import RATE as HEARD_RATE
 from turnmill.audio.settings import TranscribeSettings
@@ -53,6 +53,25 @@ def test_two_channels_are_two_speakers_in_any_format(tmp_path, name, codec):
 def test_an_echo_is_no_turn(tmp_path, bleed, delay, quieter):
     sides = english().sides * [[1], [quieter]]
     assert turns(timeline(tmp_path, on_the_line(sides, bleed, delay, noise=-70))) == SIDES
+
+
+def test_the_echo_of_a_long_tone_mutes_no_speech(tmp_path):
+    time, call = np.arange(40 * RATE) / RATE, converse(ENGLISH[:2], VOICES)
+    ringing = 0.2 * np.sin(2 * np.pi * 450 * time) * (time % 2 < 1)
+    found = timeline(tmp_path, on_the_line(np.hstack([call.sides, [ringing, 0 * ringing]])))
+    assert times(found)[:2] == pytest.approx(np.array(call.times), abs=0.35)
+
+
+def test_a_lone_word_is_a_turn(tmp_path):
+    lines = [
+        *ENGLISH[:3],
+        Line(1, "Great."),
+        ENGLISH[2],
+        ENGLISH[5],
+        ENGLISH[6],
+        Line(1, "Correct."),
+    ]
+    assert turns(timeline(tmp_path, on_the_line(converse(lines, VOICES).sides))) == SIDES
 
 
 @pytest.mark.parametrize("second", [None, 1, -0.5, 0], ids=["mono", "copy", "inverted", "empty"])

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from faster_whisper.vad import get_vad_model
 
-from turnmill.audio.channels import ABOVE_NOISE, Channels, around
+from turnmill.audio.channels import ABOVE_NOISE, Channels, around, near
 from turnmill.audio.decoding import Stretch, frames_in
 
 # Speech reaches the first probability, and lasts while it is above the second. They are low because
@@ -21,29 +21,45 @@ LEAD = frames_in(0.4)
 """The detector needs this much before a sound, and after it."""
 
 
-def speech_odds(sound: Iterable[np.ndarray], channels: Channels) -> np.ndarray:
-    """The probability of speech, by channel and frame."""
-    odds, first = np.zeros(channels.own.shape, np.float32), 0
-    wanted = np.array([around(each, LEAD, LEAD).any(axis=1) for each in channels.own])
-    for block in sound:
-        for channel, frames in enumerate(block):
-            if len(places := np.flatnonzero(wanted[channel, first : first + len(frames)])):
-                odds[channel, first + places] = get_vad_model()(frames[places].ravel()).ravel()
-        first += block.shape[1]
-    return odds
-
-
 def runs(flags: np.ndarray) -> list[list[int]]:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
+def _audible(channels: Channels, channel: int) -> np.ndarray:
+    levels = channels.levels[channel]
+    noise, loud = np.quantile(levels, (0.05, 0.99))
+    return channels.own[channel] & (levels > min(noise + ABOVE_NOISE / 2, loud - 20))
+
+
+def _odds(frames: np.ndarray, wanted: np.ndarray, sounding: np.ndarray) -> np.ndarray:
+    """After long speech the detector is deaf to a lone "No", so it hears short sounds afresh."""
+    detect, odds = get_vad_model(), np.zeros(len(frames), np.float32)
+    if wanted.any():
+        odds[wanted] = detect(frames[wanted].ravel()).ravel()
+    for start, end in runs(sounding):
+        if 2 * SHORTEST < end - start < REPLY and odds[start:end].max() <= SURE:
+            first = max(0, start - REACH)
+            odds[start:end] = detect(frames[first:end].flatten()).ravel()[start - first :]
+    return odds
+
+
+def speech_odds(sound: Iterable[np.ndarray], channels: Channels) -> np.ndarray:
+    """The probability of speech, by channel and frame."""
+    odds, first = np.zeros(channels.own.shape, np.float32), 0
+    wanted = [near(each, LEAD, LEAD) for each in channels.own]
+    sounding = [near(_audible(channels, n), 1, 1) for n in range(len(odds))]
+    for block in sound:
+        span = slice(first, first := first + block.shape[1])
+        for n, frames in enumerate(block):
+            odds[n, span] = _odds(frames, wanted[n][span], sounding[n][span])
+    return odds
+
+
 def find_speech(odds: np.ndarray, channels: Channels, channel: int) -> list[Stretch]:
     """The detector says what is speech, and the level where exactly it begins and ends."""
-    levels, chances = channels.levels[channel], odds[channel]
-    noise, loud = np.quantile(levels, (0.05, 0.99))
-    audible = channels.own[channel] & (levels > min(noise + ABOVE_NOISE / 2, loud - 20))
+    audible, chances = _audible(channels, channel), odds[channel]
     found = []
-    for start, end in runs(around(chances > LIKELY, 1, REACH).any(axis=1)):
+    for start, end in runs(near(chances > LIKELY, 1, REACH)):
         heard = start + np.flatnonzero(audible[start:end])
         if len(heard) >= SHORTEST and chances[heard].max() > SURE:
             parts = np.split(heard, 1 + np.flatnonzero(np.diff(heard) > REACH))

@@ -55,6 +55,10 @@ def around(values: np.ndarray, before: int, after: int) -> np.ndarray:
     return sliding_window_view(np.pad(values, (before, after), "edge"), before + after + 1)
 
 
+def near(flags: np.ndarray, before: int, after: int) -> np.ndarray:
+    return np.asarray(around(flags, before, after).any(axis=1))
+
+
 def _sustained(values: np.ndarray) -> np.ndarray:
     return np.median(around(values, SUSTAINED // 2, SUSTAINED // 2), axis=1)
 
@@ -68,14 +72,18 @@ def _later(levels: np.ndarray, delay: int) -> np.ndarray:
     return np.pad(levels, (delay, 0), "edge")[: len(levels)]
 
 
-def _leak(source: np.ndarray, target: np.ndarray) -> Leak:
-    """How loud and how late one channel is heard on another, from where it speaks alone."""
+def _leak(source: np.ndarray, target: np.ndarray, echo: np.ndarray) -> Leak:
+    """How loud and how late one channel is heard on another, from where it speaks alone.
+
+    `echo` is where the source is known to be an echo itself.
+    """
     steps = np.diff(source), np.diff(target)
     delays = range(min(LONGEST_DELAY, len(source)))
     delay = max(delays, key=lambda n: steps[0][: len(steps[0]) - n] @ steps[1][n:])
     late = _later(source, delay)
     lasting = _sustained(late)
     loud = lasting > max(lasting.max() - 25, np.quantile(lasting, 0.05) + ABOVE_NOISE)
+    loud &= ~_later(echo, delay)
     if loud.sum() <= SUSTAINED:
         return Leak(0, 0)
     ratios = np.sort(_sustained(_peaks(target, 2) - _peaks(late, 2))[loud])
@@ -104,16 +112,20 @@ def study_channels(blocks: Iterable[np.ndarray]) -> Channels:
             distinct.append(channel)
     own, echo = np.zeros(levels.shape, bool), np.zeros(levels.shape, bool)
     own[distinct] = levels[distinct] > SILENCE
-    for source, target in permutations(distinct, 2):
-        gain, delay = _leak(levels[source], levels[target])
+
+    def leak(pair: tuple[int, int]) -> Leak:
+        return _leak(levels[pair[0]], levels[pair[1]], echo[pair[0]])
+
+    # The faintest first: a side that says little would pass for the source of what it echoes.
+    for source, target in sorted(permutations(distinct, 2), key=leak):
+        gain, delay = leak((source, target))
         expected = around(_later(levels[source], delay), 2, 1).max(axis=1) + gain
         audible = expected > np.quantile(levels[target], 0.05) - ABOVE_ECHO
         echo[target] |= audible & (levels[target] < expected + ABOVE_ECHO)
     own &= ~echo
     for channel in distinct:
         # Under an interruption, the soft sounds between a speaker's loud ones are still theirs.
-        speaking = around(own[channel] & (_sustained(own[channel].view(np.uint8)) > 0), 4, 4)
-        echo[channel] &= ~speaking.any(axis=1)
+        echo[channel] &= ~near(own[channel] & (_sustained(own[channel].view(np.uint8)) > 0), 4, 4)
     loud = [
         np.quantile(a[b], 0.98) if b.any() else TARGET for a, b in zip(levels, own, strict=True)
     ]

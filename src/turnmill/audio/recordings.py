@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 import msgspec
 import xxhash
@@ -47,10 +48,14 @@ class Recording:
         return ""
 
 
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def find_recordings(files: Sequence[SourceFile], source: Source) -> Iterator[Recording]:
     """Each can be opened only until the next is asked for."""
     for number, file in enumerate(files, start=1):
-        whole = Member(file.name, partial(file.path.open, "rb"), skipped=file.skipped)
+        whole = Member(file.name, partial(_opened, file.path), skipped=file.skipped)
         if not (file.skipped or file.path.is_file()):
             continue
         try:
