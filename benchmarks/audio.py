@@ -1,7 +1,7 @@
 """Recordings: errors, leaks, speed and memory, on calls in synthetic voices.
 
 python -m benchmarks.audio {errors,leaks,speed,memory} [--model NAME] [--calls N] [--language zh]
-    [--channels 1] [--half seen] [--folder DIR]
+    [--channels 1] [--half seen] [--first N] [--bare N] [--folder DIR]
 
 With `--folder`, speech and transcripts are kept, and the next run uses them again.
 """
@@ -56,7 +56,8 @@ for file in sys.argv[2:]:
 class Calls:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.folder, self.model, self.language = folder, options.model, options.language
-        self.scripts = [script(options.language, options.half, n) for n in range(options.calls)]
+        numbers = range(options.first, options.first + options.calls)
+        self.scripts = [script(options.language, options.half, n) for n in numbers]
         self.audio = folder / f"{options.language}-{options.half}-{options.channels}"
         self.out = folder / f"{self.audio.name}-{Path(options.model).name}"
         self.files = [self.audio / f"{each.name}.wav" for each in self.scripts]
@@ -210,6 +211,7 @@ def main() -> None:
     parser.add_argument("part", choices=("errors", "leaks", "speed", "memory"))
     parser.add_argument("--model", default="openai/whisper-base")
     parser.add_argument("--calls", type=int, default=50)
+    parser.add_argument("--first", type=int, default=50, help="earlier calls served for mending")
     parser.add_argument("--bare", type=int, default=0, help="calls to give the bare model, too")
     parser.add_argument("--language", choices=MATERIAL, default="en")
     parser.add_argument("--channels", type=int, choices=(1, 2), default=2)
