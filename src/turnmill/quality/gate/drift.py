@@ -100,7 +100,13 @@ def follow(
         return replace(
             new, previous=released.previous, turnover=released.turnover, accepted=accepted
         )
-    return replace(new, previous=replace(released, previous=None, turnover=None), accepted=accepted)
+    # A name that has gone may have been personal.
+    shares = {
+        layer: {name: share for name, share in own.items() if name in new.shares.get(layer, ())}
+        for layer, own in released.shares.items()
+    }
+    previous = replace(released, previous=None, turnover=None, shares=shares)
+    return replace(new, previous=previous, accepted=accepted)
 
 
 def _count(measure: str, title: str, new: int, old: int) -> Comparison:
