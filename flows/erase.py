@@ -171,9 +171,9 @@ def _doubts(stores: Stores, values: Sequence[Sought], unread: set[str]) -> Itera
     """What the search could not settle."""
     if count := sum(bool(values and KEYED_ID.match(id)) for id in unread):
         yield (
-            f"The sources no longer hold {count:,} of the stored dialogues whole. In those, a value "
-            "is found only if it was missed, or if it has the surrogate that it would get now. "
-            "An --id finds any of them."
+            f"The sources no longer hold {count:,} of the stored dialogues whole. In those, a "
+            "value is found only if it was missed, or if it has the surrogate that it would get "
+            "now. An --id finds any of them."
         )
     denied = anonymizer_of(stores.workspace).settings.deny
     lines = (Heard(Dialogue("", (Turn("user", each),))) for each in denied)

@@ -9,7 +9,9 @@ from tests.audit.calls import bookings, built
 from tests.quality.builds import CALLS, run, write_source
 from tests.quality.corpora import calls, checked, released, results, with_turn
 from tests.workspaces import make_workspace
+from turnmill.audit.claims import Bound, Evidence
 from turnmill.audit.sample import random_sample, record
+from turnmill.audit.shares import upper_bound
 from turnmill.corpus.arrow import read_parquet
 from turnmill.corpus.shards import stream
 from turnmill.errors import TurnmillError
@@ -45,6 +47,12 @@ def test_the_report_says_what_was_skipped_planted_and_read(tmp_path, monkeypatch
     for page in pages(workspace):
         assert "read 10 of the 12 dialogues" in page and "at most 39.5%" in page
         assert "No personal data is left" not in page
+
+
+@pytest.mark.parametrize(("read", "leaked", "is_said"), [(7, 0, 1), (300, 1, 1), (300, 0, 0)])
+def test_only_a_whole_sample_with_no_leak_lifts_the_caveat(read, leaked, is_said):
+    sample = Bound(1000, 300, read, leaked, 0, upper_bound(leaked, read))
+    assert len(Evidence(False, True, False, 0, 0, {}, (), 0, None, sample).caveats) == is_said
 
 
 def test_a_value_counts_once_however_it_is_said(tmp_path):

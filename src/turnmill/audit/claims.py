@@ -127,6 +127,6 @@ class Evidence(Struct, frozen=True):
     @property
     def caveats(self) -> list[str]:
         """What must stand beside the gate's verdict."""
-        is_clean = self.sample.read and not self.sample.leaked
+        is_clean = self.sample.read == self.sample.drawn and not self.sample.leaked
         needs_reading = self.sample.dialogues and not is_clean
         return self.left_in + ([self.reading] if needs_reading else [])
