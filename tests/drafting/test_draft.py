@@ -10,6 +10,7 @@ from devtools.commands import configure, run
 from tests.llm.server import Server, prompt
 from tests.workspaces import make_workspace, plant, talk
 from turnmill import api
+from turnmill.annotator.dialogue.slot_tagger import slot_lessons
 from turnmill.corpus.records import Label, Turn, layer
 from turnmill.corpus.shards import stream
 from turnmill.domains.pack import load_pack
@@ -111,6 +112,18 @@ def test_an_order_number_is_a_slot_whose_examples_have_other_digits(tmp_path):
     assert re.fullmatch(r"It is \[\d{9}\]\.", draft.pack.slots["order_number"].examples[0])
     assert draft.pack.acts["ask_order_number"].target == "order_number"
     assert "8841207" not in draft.text
+
+
+def test_a_slot_quotes_turns_that_tell_its_role_and_the_pack_has_turns_with_no_value(tmp_path):
+    def with_return(n):
+        answer = f"{'I come back on ' if n % 2 else ''}April {n % 20 + 4}th."
+        more = talk("When do you return?", answer, "It is booked.", "Thanks a lot.")
+        return replace(call(n), turns=(*call(n).turns, *more.turns))
+
+    _, draft = drafted(tmp_path, list(map(with_return, range(30))))
+    assert all("come back" in each for each in draft.pack.slots["return_date"].examples)
+    assert "Thanks a lot." in draft.pack.no_slots
+    assert slot_lessons([], draft.pack)["Thanks a lot."] == []
 
 
 def test_the_users_pack_is_kept_and_so_are_the_names_in_use(tmp_path):

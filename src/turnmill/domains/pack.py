@@ -101,6 +101,8 @@ class Pack(Section):
     stages: dict[str, DialogueStage] = {}
     """In the order in which a dialogue passes them."""
     slots: dict[str, Slot] = {}
+    no_slots: tuple[str, ...] = ()
+    """Customers' turns that hold no value, to learn from beside the slots' examples."""
     acts: dict[str, Act] = {}
     anomalies: dict[str, Anomaly] = {}
     controls: dict[str, tuple[str, ...]] = {}

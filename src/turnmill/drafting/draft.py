@@ -28,6 +28,7 @@ from turnmill.drafting.entries import (
     identifier,
     reply_entries,
     slot_entries,
+    turns_without_values,
 )
 from turnmill.drafting.naming import Group, ask_names
 from turnmill.drafting.pack_text import pack_text
@@ -107,8 +108,8 @@ def _topic_entries(
 
 def _find_entries(
     workspace: Workspace, dialogues: Sequence[Dialogue], catalogue: Catalogue, given: set[str]
-) -> list[Entry]:
-    """`given` are the layers that most dialogues have already."""
+) -> tuple[list[Entry], list[str]]:
+    """With turns that have no slot. `given` are the layers that most dialogues have already."""
     settings, turns = workspace.params, 0
     few = [each for each in dialogues if (turns := turns + len(each.turns)) <= MOST_TURNS]
     texts = [" ".join(turn.text for turn in each.turns) for each in dialogues]
@@ -132,7 +133,8 @@ def _find_entries(
         entries += reply_entries(marked, slots, *reading)
     if "act" not in given:
         entries += act_entries(marked, slots, *reading)
-    return [*entries, *{id(each): each for each in slots.values()}.values()]
+    entries += {id(each): each for each in slots.values()}.values()
+    return entries, turns_without_values(marked) if slots else []
 
 
 def _name_by_endpoint(workspace: Workspace, entries: Sequence[Entry]) -> str:
@@ -219,7 +221,9 @@ def draft_pack(workspace: Workspace, shards: Sequence[Shard]) -> Draft:
     catalogue = read_catalogue(workspace.root)
     if "intent" not in given:
         catalogue = extended(workspace, TITLE, real(), catalogue)
-    entries = _find_entries(workspace, list(map(_quotable, chosen)), catalogue, given)
+    entries, plain = _find_entries(workspace, list(map(_quotable, chosen)), catalogue, given)
+    if "slot" not in given:
+        content["no_slots"] = plain
     description = _name_by_endpoint(workspace, entries) if entries else ""
     if old.name == GENERIC:
         content["name"] = identifier(workspace.root.name) or "drafted"

@@ -12,8 +12,8 @@ from turnmill.annotator.dialogue.words import words
 from turnmill.corpus.records import Dialogue
 from turnmill.corpus.sampling import stable_hash
 from turnmill.drafting.moves import Utterance, find_moves
-from turnmill.drafting.slots import FoundSlot
-from turnmill.drafting.values import Value, empty_words, without_values
+from turnmill.drafting.slots import FEWEST_MENTIONS, FoundSlot, implied
+from turnmill.drafting.values import Value, empty_words, open_question, without_values
 from turnmill.language.grammar import Grammar
 from turnmill.language.lexicon import word_lists
 from turnmill.language.text import sentence_spans
@@ -22,6 +22,7 @@ from turnmill.synthesis.cues import is_question
 OMITTED = "…"
 EXAMPLES = 15
 SLOT_EXAMPLES = 20
+WITHOUT_VALUES = 30
 LONGEST_EXAMPLE = 160
 TYPICAL = 0.85
 """Examples come from this share of a group: the rest may be there by chance."""
@@ -89,20 +90,33 @@ def slot_entries(slots: Sequence[FoundSlot], marked: Marked) -> dict[Value, Entr
         return len(text) > LONGEST_EXAMPLE, several, stable_hash(text)
 
     order = sorted(turns, key=awkwardness)
-    for place, entry in reversed(list(enumerate(entries))):
+    misleading = {each.text for slot in slots for each in implied(slot)}
+    for place in range(len(entries)):
         seen, ranked = Counter[str](), []
         for text in order:
             if said := [each.said.lower() for each in turns[text][0] if places[each] == place]:
                 seen[said[0]] += 1
                 ranked.append((seen[said[0]], text))
-        for _, text in sorted(ranked, key=lambda each: each[0]):
-            if len(entry.examples) >= SLOT_EXAMPLES:
-                break
+        texts = [text for _, text in sorted(ranked, key=lambda each: each[0])]
+        clear = [text for text in texts if text not in misleading]
+        for text in (clear if len(clear) >= FEWEST_MENTIONS else texts)[:SLOT_EXAMPLES]:
             values, owner = turns[text]
             for other in {places[each] for each in values}:
                 own = [each for each in values if places[each] == other]
                 entries[other].examples[_bracketed(own)] = owner
     return {value: entries[place] for value, place in places.items() if entries[place].examples}
+
+
+def turns_without_values(marked: Marked) -> list[str]:
+    """Of the customers. An answer to an open question may well hold a value that was not found."""
+    texts = {
+        turn.text
+        for dialogue, values in marked
+        for before, turn, own in zip(dialogue.turns, dialogue.turns[1:], values[1:], strict=False)
+        if turn.speaker == "user" and not own and not open_question(before.text)
+        if len(turn.text) <= LONGEST_EXAMPLE and OMITTED not in turn.text
+    }
+    return sorted(texts, key=stable_hash)[:WITHOUT_VALUES]
 
 
 def _usual_slot(move: Sequence[Utterance], slots: Mapping[Value, Entry]) -> Entry | None:

@@ -16,14 +16,15 @@ COMMENTS = {
     "acts": "What an agent's sentence does. `target` is the slot that it asks for.",
     "slots": "What customers give. Mark a value with [brackets]. A turn with values of two slots\n"
     "# stands under both.",
+    "no_slots": "Customers' turns that hold no value of any slot.",
 }
 ORDER = ("name", "language", "description", *COMMENTS)
 
 
-def _dump(value: Mapping[str, Any], compact: bool = False) -> str:
+def _dump(value: dict[str, Any] | list[str], compact: bool = False) -> str:
     style = None if compact else False
     return yaml.safe_dump(
-        dict(value), allow_unicode=True, sort_keys=False, width=10_000, default_flow_style=style
+        value, allow_unicode=True, sort_keys=False, width=10_000, default_flow_style=style
     )
 
 
@@ -46,7 +47,9 @@ def pack_text(content: Mapping[str, Any], counts: Mapping[str, Mapping[str, int]
             parts.append(("" if is_text else "\n") + _dump({key: value}, compact=not is_text))
             continue
         parts.append(f"\n# {COMMENTS[key]}\n{key}:\n")
-        if key != "intents":
+        if key == "no_slots":
+            parts.append(indent(_dump(value), "  "))
+        elif key != "intents":
             parts += _entries(value, counts.get(key, {}))
         for speaker, own in value.items() if key == "intents" else ():
             parts += [f"  {speaker}:\n", *_entries(own, counts.get(key, {}), 2)] if own else []

@@ -25,13 +25,15 @@ GROUPS_OF_NAMES = (5, 10)
 MOST_SLOTS = 20
 ONE_PART = 0.12
 """The share of its kind's mentions that a slot needs, to be parted from the others."""
-LEAD = 30
-"""The characters before a day in which a word such as "return" is sought."""
+REACH = {"ends": 0, "legs": 30}
+"""The characters before a value in which a word such as "from" or "return" is sought."""
 
 
 class FoundSlot(NamedTuple):
     title: str
     mentions: list[Value]
+    roles: str = ""
+    """The word lists that tell it from a slot with the same kind of value."""
 
 
 def _is_slot(mentions: Sequence[Value]) -> bool:
@@ -58,7 +60,7 @@ def _groups_of_names(mentions: Sequence[Value], encoder: str, device: str) -> It
             yield [each for place in places for each in lists[place]]
 
 
-def _role(value: Value, roles: str, reach: int) -> str:
+def _role(value: Value, roles: str) -> str:
     """The role whose word stands nearest before the value, or else the one that was asked for."""
     names, lead = group(grammar().lists, roles), value.text[: value.start].rstrip()
     before = {
@@ -66,10 +68,16 @@ def _role(value: Value, roles: str, reach: int) -> str:
         for name in names
         for found in grammar()[f"{roles}.{name}"].finditer(lead)
     }
-    if before and min(before) <= reach:
+    if before and min(before) <= REACH[roles]:
         return before[min(before)]
     asked = [name for name in names if grammar()[f"{roles}.{name}"].search(value.question)]
     return asked[0] if len(asked) == 1 or (asked and roles == "ends") else ""
+
+
+def implied(slot: FoundSlot) -> list[Value]:
+    """The mentions whose role only the question tells. Quoted without it, they would mislead."""
+    mentions = slot.mentions if slot.roles else []
+    return [each for each in mentions if not _role(each._replace(question=""), slot.roles)]
 
 
 def _subject(value: Value) -> str:
@@ -99,9 +107,9 @@ def _parted(mentions: Sequence[Value], keys: Sequence[str]) -> dict[str, list[Va
 
 
 def _name_slots(mentions: Sequence[Value], phrases: Sequence[str]) -> Iterator[FoundSlot]:
-    parts = _parted(mentions, [_role(each, "ends", 0) for each in mentions])
+    parts = _parted(mentions, [_role(each, "ends") for each in mentions])
     if len(parts.keys() - {""}) > 1:
-        yield from (FoundSlot(end, own) for end, own in parts.items() if end)
+        yield from (FoundSlot(end, own, "ends") for end, own in parts.items() if end)
         return
     # Names often end in their kind: "Delta Airlines".
     endings = _parted(mentions, ["".join(words(each.said)[1:][-1:]) for each in mentions])
@@ -111,9 +119,9 @@ def _name_slots(mentions: Sequence[Value], phrases: Sequence[str]) -> Iterator[F
 
 def _figure_slots(kind: str, mentions: Sequence[Value]) -> Iterator[FoundSlot]:
     if kind == "date":
-        parts = _parted(mentions, [_role(each, "legs", LEAD) for each in mentions])
+        parts = _parted(mentions, [_role(each, "legs") for each in mentions])
         rest = [*parts["start"], *parts[""]]
-        yield from (FoundSlot("return date", parts["return"]), FoundSlot(kind, rest))
+        yield from (FoundSlot("return date", parts["return"], "legs"), FoundSlot(kind, rest))
     elif kind in ("time", "duration"):
         yield FoundSlot(kind, list(mentions))
     else:
@@ -127,13 +135,14 @@ def _figure_slots(kind: str, mentions: Sequence[Value]) -> Iterator[FoundSlot]:
 
 def find_slots(mentions: Sequence[Value], encoder: str, device: str) -> list[FoundSlot]:
     """The commonest first."""
-    by_kind, by_title = defaultdict[str, list[Value]](list), defaultdict[str, list[Value]](list)
+    by_kind, by_title = defaultdict[str, list[Value]](list), dict[str, FoundSlot]()
     for each in mentions:
         by_kind[each.kind].append(each)
     names = list(_groups_of_names(by_kind.pop(NAME, []), encoder, device))
     phrases = key_phrases([list(map(_setting, own)) for own in names])
     for slots in (*map(_name_slots, names, phrases), *starmap(_figure_slots, by_kind.items())):
         for slot in slots:
-            by_title[slot.title] += slot.mentions
-    kept = (FoundSlot(title, own) for title, own in by_title.items() if _is_slot(own))
+            first = by_title.setdefault(slot.title, slot._replace(mentions=[]))
+            first.mentions.extend(slot.mentions)
+    kept = (each for each in by_title.values() if _is_slot(each.mentions))
     return sorted(kept, key=lambda each: -len(each.mentions))[:MOST_SLOTS]

@@ -17,6 +17,7 @@ from turnmill.annotator.dialogue.embedding import (
     embed_spans,
     encoder_name,
     keep_encoder,
+    unit,
 )
 from turnmill.annotator.dialogue.ridge import Ridge, fit_ridge, predict_chances
 from turnmill.annotator.dialogue.words import word_spans
@@ -39,8 +40,8 @@ SLOT_ENCODER = "slot-encoder"
 ENOUGH_FOR_THE_NETWORK = 50
 """With so many dialogues labelled for slots, the network takes the layer over."""
 MOST_WORDS = 4000
-BEFORE, AFTER = 0.6, 0.3
-"""The weights of a word's neighbours. The one before tells "from Oslo" from "to Oslo"."""
+BEFORE, AFTER = 0.8, 0.3
+"""The weights of a word's neighbours. Those before tell "from New York" from "to New York"."""
 ASKED = 4
 """How many times likelier than another the slot is that the agent has just asked for."""
 WITHIN_VALUE = re.compile(r"[ \-~'’&.(（]{0,3}")
@@ -67,6 +68,7 @@ def slot_lessons(real: Sequence[Dialogue], pack: Pack) -> dict[str, list[Label]]
             found[turn.text] += spans
     if not found or len(real) >= ENOUGH_FOR_THE_NETWORK:
         return {}
+    found |= {text: [] for text in pack.no_slots if text not in found}
     for turn in (turn for each in real for turn in each.turns):
         if turn.speaker == "user" and is_labelled(turn, SLOT):
             found[turn.text] = [each for each in layer(turn, SLOT) if each.end]
@@ -78,8 +80,9 @@ def _features(
 ) -> Iterator[tuple[str, list[Span], np.ndarray]]:
     spans = {text: own for text in texts if (own := word_spans(text))}
     for text, rows in embed_spans(spans, encoder, device):
-        padded = np.pad(rows, ((1, 1), (0, 0)))
-        read = np.hstack([rows, BEFORE * padded[:-2], AFTER * padded[2:]])
+        padded = np.pad(rows, ((3, 1), (0, 0)))
+        last, last_three = padded[2:-2], unit(padded[2:-2] + padded[1:-3] + padded[:-4])
+        read = np.hstack([rows, BEFORE * last, BEFORE * last_three, AFTER * padded[4:]])
         if within := int(rows.any(1).sum()):
             yield text, spans[text][:within], read[:within]
 
