@@ -16,7 +16,7 @@ from turnmill.synthesis.generate.style import Style
 from turnmill.synthesis.labels.scheme import scheme_of
 
 PACK, HOTEL = load_pack("airline"), load_pack("docs/examples/hotel.yaml")
-SHIPPED = [*map(load_pack, sorted(PACKS.glob("*.yaml"))), HOTEL]
+SHIPPED = [*map(load_pack, sorted(PACKS.rglob("*.yaml"))), HOTEL]
 
 
 @cache

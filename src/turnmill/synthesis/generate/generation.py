@@ -177,7 +177,7 @@ class Generation:
         review += Usage(0, first.request.expected_tokens)
         self._context.client.announce(
             [each.request for each in attempts],
-            self._target / len(attempts),
+            (self._target - self._verdicts["accept"]) / len(attempts),
             review,
         )
 
