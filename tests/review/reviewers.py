@@ -75,6 +75,15 @@ def decide(session, id, verdict="accept", change=lambda dialogue: dialogue):
     )
 
 
+def with_turn(index, **fields):
+    def change(dialogue):
+        turns = list(dialogue.turns)
+        turns[index] = replace(turns[index], **fields)
+        return replace(dialogue, turns=tuple(turns))
+
+    return change
+
+
 class Server:
     def __init__(self, workspace):
         self.workspace, self.port = workspace, 0

@@ -4,9 +4,17 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from msgspec.structs import replace
 
-from tests.review.reviewers import decide, facts, files, rebuilt, screened, verdicts, withheld
+from tests.review.reviewers import (
+    decide,
+    facts,
+    files,
+    rebuilt,
+    screened,
+    verdicts,
+    with_turn,
+    withheld,
+)
 from tests.workspaces import plant, talk
 from turnmill.corpus.records import Dialogue, Label, Turn
 from turnmill.errors import TurnmillError
@@ -21,15 +29,6 @@ from turnmill.workspace import Workspace
 def queue(workspace):
     rows = ReviewSession(workspace, STAGES).search(Query())["rows"]
     return [(each["id"], each["reason"]) for each in rows if each["open"]]
-
-
-def with_turn(index, **fields):
-    def change(dialogue):
-        turns = list(dialogue.turns)
-        turns[index] = replace(turns[index], **fields)
-        return replace(dialogue, turns=tuple(turns))
-
-    return change
 
 
 def test_a_decided_dialogue_leaves_the_queue_and_a_rejection_has_its_reason(workspace, session):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.audit.calls import bookings, built
-from tests.review.reviewers import decide, files
+from tests.review.reviewers import decide, files, with_turn
 from tests.review.reviewers import verdicts as decisions
 from turnmill.audit.sample import bound, random_sample, verdicts
 from turnmill.corpus.shards import stream
@@ -88,7 +88,7 @@ def test_reading_the_sample_bounds_the_share_that_leaks(workspace, server, visit
     tab.saves(one, "Nothing personal")
     expect(tab["#bound"]).to_contain_text("read 1 of the 7 dialogues")
     tab.select(2, "people")
-    tab.keys.press("Enter")
+    tab.click("Hide everywhere")
     tab.says("Hidden")
     expect(tab["#bound"]).to_contain_text("found personal data in 1")
     tab.saves(two, "Nothing else")
@@ -113,11 +113,11 @@ def test_a_leak_is_not_overruled_by_a_tab_that_has_not_seen_it(workspace, sessio
 
 def test_a_decision_that_quotes_a_value_is_named_and_can_be_replaced(workspace, session):
     id = saying(workspace, NAME)[0]
-    decide(session, id)
+    decide(session, id, change=with_turn(1, text=f"Good morning, it is under {NAME}."))
     [old] = session.mark(Marking(id, 1, 0, NAME))["files"]
     decide(session, id)
     (workspace.root / "reviews" / old).unlink()
     assert len(files(workspace)) == 1
     assert written(workspace) == set()
     build(workspace)
-    assert id in saying(workspace, "How can I help?")
+    assert saying(workspace, "Good morning") == [id]

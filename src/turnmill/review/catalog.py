@@ -151,7 +151,9 @@ class Catalog:
         """The phrase where a turn has it, with so little before it that a narrow list shows it."""
         turns = self._texts[number].as_py().split("\n", 2)[-1]
         found = re.search(f"[a-z]{{0,12}}.{{0,6}}{re.escape(phrase)}.{{0,60}}", turns, re.I)
-        return found[0] if found else ""
+        if not found:
+            return ""
+        return "…" * (turns[: found.start()][-1:] not in ("", "\n")) + found[0]
 
     def with_facet(self, facet: Facet) -> np.ndarray:
         wanted = (pc.field("facet") == facet.name) & (pc.field("value") == facet.value)

@@ -27,6 +27,7 @@ from turnmill.review.decisions import (
     Decision,
     Decisions,
     apply_decision,
+    is_decided,
     text_digest,
 )
 from turnmill.review.journal import Journal
@@ -209,13 +210,14 @@ class ReviewSession:
         verdicts: tuple[str, ...] = ()
         digest = text_digest(dialogue.turns)
         if row["id"] == id and (judged := self.catalog.judged(number)):
-            judged = self._without_marked(judged)
             # A rejection holds no corrections, so those of an earlier acceptance stay in view.
             accepted = [x for x in self.reviews.standing.history(id) if x.verdict == "accept"]
             own = Decisions({id: accepted} if accepted else {})
-            outcome = apply_decision(Outcome(judged), own, self.anonymizer)
-            dialogue = _with_predictions(outcome.dialogue, dialogue)
-            verdicts, digest = ("accept", "reject"), text_digest(judged.turns)
+            hidden = self._without_marked(judged)
+            read = judged if is_decided(judged, own) else hidden
+            outcome = apply_decision(Outcome(read), own, self.anonymizer)
+            dialogue = _with_predictions(self._without_marked(outcome.dialogue), dialogue)
+            verdicts, digest = ("accept", "reject"), text_digest(hidden.turns)
         elif row["id"] == id and row["stage"] == RESTORING_STAGE and not self.restored.last(id):
             verdicts = () if row["reason"] in NOT_RESTORED else ("restore",)
         seen = msgspec.json.encode([dialogue, [each.time for each in self._entries(id)]])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from turnmill.annotator.dialogue.topic_reviews import (
+    REVIEWS,
     ReviewedTopic,
     TopicChange,
     current_topics,
@@ -43,12 +45,14 @@ def _version(topics: list[ReviewedTopic]) -> str:
 class Topics:
     def __init__(self, workspace: Workspace, catalog: Catalog, reviewer: str) -> None:
         self._workspace, self._catalog, self._reviewer = workspace, catalog, reviewer
+        self._read = lru_cache(1)(lambda _: current_topics(workspace.root))
 
     def members(self, topic: ReviewedTopic) -> list[int]:
         return list(np.flatnonzero(self._catalog.where("topic", *topic.ids)).tolist())
 
     def current(self) -> list[ReviewedTopic]:
-        return current_topics(self._workspace.root)
+        """The reviews are read again only when one is added: an acceptance can list every id."""
+        return self._read(frozenset((self._workspace.root / REVIEWS).glob("*.json")))
 
     def name(self, id: str | None) -> str:
         """As the next build will have it."""

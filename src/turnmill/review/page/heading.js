@@ -11,6 +11,7 @@ function explanation({ state, stage, verdicts, dialogue, reason, decision, suspe
       sample("surrogate", "dotted"), " ones are invented, and safe."];
   }
   if (reason === "unclear_roles") return "Check that the agent is on the left and the customer on the right. If not, swap all speakers.";
+  if (reason === "generated") return "A model wrote this dialogue. Reject it if it is wrong, or if no real customer or agent would talk so.";
   if (state !== "rejected") return "";
   if (verdicts.includes("accept")) return "It is left out of the corpus. To restore it, accept it.";
   if (verdicts.length) return `The ${stage} stage left it out. Restore it, and after the next build it can be edited like any other.`;

@@ -78,7 +78,7 @@ export class List {
 
   async load(query = this.query, start = 0) {
     const asked = ++this.asked;
-    $("count").textContent = "Looking…";
+    if (!this.searching) $("count").textContent = "Looking…";
     const { rows, total, decided, searching } = await call("search", { ...query, start });
     if (asked !== this.asked) return;
     Object.assign(this, { query, total, decided, searching, rows: [...this.rows.slice(0, start), ...rows] });
