@@ -4,6 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 import yaml
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from tests.workspaces import make_workspace, plant, talk
@@ -12,7 +13,9 @@ from turnmill.annotator.dialogue.classifier import Head, decide, for_release, le
 from turnmill.annotator.dialogue.learning import lessons
 from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.dialogue.ridge import fit_ridge, predict_chances
-from turnmill.annotator.settings import AnnotateSettings
+from turnmill.annotator.settings import AnnotateSettings, TrainSettings
+from turnmill.annotator.training.parts import dialogue_parts
+from turnmill.annotator.training.report import summary
 from turnmill.cli.app import app
 from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
 from turnmill.corpus.shards import stream
@@ -141,6 +144,22 @@ def test_a_pack_teaches_a_dialogue_layer_by_its_examples():
     examples = {name: [f"{text}{n}" for n in "甲乙丙"] for name, text in REASONS.items()}
     pack = Pack(name="p", layers={"reason": {"level": "dialogue", "examples": examples}})
     assert len(lessons([], pack)["reason"]) == 9
+
+
+@pytest.mark.parametrize(
+    ("origin", "kind", "checked"),
+    [("reviewed", "real", True), ("llm", "real", False), ("given", "simulated", False)],
+)
+def test_only_peoples_labels_on_real_dialogues_check_a_layer(
+    tmp_path, quick, origin, kind, checked
+):
+    examples = [
+        replace(each, labels=(replace(each.labels[0], origin=origin),), kind=kind)
+        for each in map(ticket, range(15))
+    ]
+    [part] = dialogue_parts({"reason": examples}, Pack(name="p"))
+    report = part.learn(TrainSettings(sentence_encoder=quick["backbone"]), tmp_path)
+    assert summary([report])["checked"] == {"reason": checked}
 
 
 def test_only_a_release_withholds_a_doubtful_label_by_default():

@@ -24,7 +24,8 @@ from turnmill.annotator.dialogue.ridge import Ridge, fit_ridge, log_loss
 from turnmill.annotator.dialogue.scoring import dialogue_scores
 from turnmill.annotator.model.calibration import IDENTITY, fit_scale
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
-from turnmill.corpus.records import Dialogue, Label, is_labelled
+from turnmill.annotator.training.examples import PEOPLE
+from turnmill.corpus.records import SYNTHETIC, Dialogue, Label, is_labelled
 from turnmill.corpus.sampling import stable_hash
 from turnmill.domains.examples import pack_examples
 from turnmill.domains.pack import Pack
@@ -69,6 +70,12 @@ def lessons(dialogues: Sequence[Dialogue], pack: Pack) -> dict[str, list[Dialogu
     return found
 
 
+def _is_gold(example: Dialogue, name: str) -> bool:
+    """To agree with the pack's sentences, or with an endpoint, is no check on real dialogues."""
+    origins = {each.origin for each in example.labels if each.layer == name}
+    return example.kind not in SYNTHETIC and origins.issubset(PEOPLE)
+
+
 def _in_words(name: str) -> str:
     return re.sub(r"[_\W]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().lower()
 
@@ -99,9 +106,10 @@ def _learn_layer(
     least = AnnotateSettings().min_confidence
     pairs = [
         ([Label(name, "given", each) for each in truth], decide(name, head, row, least))
-        for truth, row in zip(gold, chances, strict=True)
+        for example, truth, row in zip(examples, gold, chances, strict=True)
+        if _is_gold(example, name)
     ]
-    return head, ridge, dialogue_scores(pairs)
+    return head, ridge, dialogue_scores(pairs) if pairs else {}
 
 
 def train_classifier(
@@ -116,7 +124,9 @@ def train_classifier(
     arrays: dict[str, np.ndarray] = {}
     for name, examples in taught.items():
         learnt = _learn_layer(name, examples, pack, (encoder, second), settings.device)
-        heads[name], ridge, scores[f"{name} (dialogue)"] = learnt
+        heads[name], ridge, measured = learnt
+        if measured:
+            scores[f"{name} (dialogue)"] = measured
         arrays |= {f"{name}.{part}": each for part, each in ridge._asdict().items()}
     card = ClassifierCard(keep_encoder(encoder, folder, ENCODER), heads, second)
     (folder / HEADS).write_bytes(save(arrays))
