@@ -6,6 +6,7 @@ import pytest
 
 from tests.workspaces import KEY, talk
 from turnmill import api
+from turnmill.privacy.find.emails import emails
 
 PHONES = [
     "555-0-1-3-4",
@@ -18,7 +19,9 @@ PHONES = [
     "415/555/0134",
     "415 to 555 for 134",
 ]
+RUN_ON = ["johnatyahoo.com", "smith.johnnert icloud.com", "john.smithathotmail.com"]
 MAILBOXES = [
+    *RUN_ON,
     "j-o-h-n at gmail dot com",
     "J. O. H. N. 42 at yahoo.com",
     "j, o, h, n, 42, at gmail dot com",
@@ -28,6 +31,7 @@ MAILBOXES = [
 HARMLESS = [
     "Call me back on 12/05/2024 14:30.",
     "You can call me at 10:15, 11:30, 12:45 or later.",
+    "I can't open outlook.com at all.",
     "It cost $1,250,000,000 in all.",
 ]
 
@@ -51,6 +55,11 @@ def test_no_part_of_a_number_passes_for_a_time_or_an_amount(phone):
 def test_a_mailbox_goes_whole(mailbox):
     text = anonymized("How can I help you?", f"I got no receipt, can you send it to {mailbox}")
     assert "john" not in re.sub(r"\W", "", text.lower())
+
+
+@pytest.mark.parametrize("mailbox", RUN_ON)
+def test_a_mailbox_that_lost_its_at_needs_no_cue(mailbox):
+    assert emails(f"Try {mailbox}, then.") == [(4, 4 + len(mailbox))]
 
 
 @pytest.mark.parametrize("text", HARMLESS)

@@ -2,7 +2,7 @@
 
 import re
 
-from turnmill.language.lexicon import word_lists
+from turnmill.language.lexicon import any_of, word_lists
 from turnmill.language.names import lexicon
 from turnmill.language.spoken import DIGIT
 from turnmill.language.text import Span
@@ -23,8 +23,14 @@ _KNOWN_DOMAIN = (
 _DOMAIN = re.compile(
     rf"{_KNOWN_DOMAIN}|(?<=\S@)[a-z0-9-]{{1,40}}(?:\.[a-z0-9-]{{2,40}}){{0,3}}", re.ASCII
 )
+# A recognizer runs "at" into the words beside it: annleeatgmail.com, ann.leert gmail.com.
+_HOST = any_of(word_lists("personal")["mail_hosts"]) + r"\.(?:com|net)\b"
+_RUN_ON = re.compile(
+    rf"(?<![\w.@/-])(?:\w{{3,64}}at|\w{{2,64}}(?:\.\w{{2,64}}){{1,3}}(?:at|(?<!\.com) )){_HOST}",
+    re.ASCII,
+)
 LONGEST_LOCAL = 120
-SIGN = f"@|{AT.pattern}{_KNOWN_DOMAIN}"
+SIGN = f"@|{AT.pattern}{_KNOWN_DOMAIN}|{_HOST}"
 """A pattern that is found in the lower case of every text with an address."""
 
 
@@ -39,4 +45,5 @@ def emails(text: str) -> list[Span]:
         # "Find us at example.com" names no mailbox.
         if not (at[0].strip() in _WORDS["at"] and local[0] in lexicon().english_words):
             found.append((local.start(), domain.end()))
-    return found
+    run_on = (each.span() for each in _RUN_ON.finditer(low))
+    return sorted(found + [(a, b) for a, b in run_on if all(b <= c or d <= a for c, d in found)])

@@ -71,6 +71,8 @@ party_columns: agent|customer|user|caller|owner|author|contact|submitter|rep|ope
 # The numbers of a home, which are an address wherever they stand.
 doors: |
   (?:apt|apartment|flat)\.? #?\d{1,4}[a-f]?(?![.,]?\d| ?%| (?:dollars?|pounds?|percent|rate|fee))
+# Before one of these, a word is a mailbox even if its "at" was lost.
+mail_hosts: gmail|outlook|hotmail|yahoo|icloud|aol|proton|protonmail|comcast
 # In brackets, these stand for something that a platform has masked.
 placeholders: name|person|first|last|customer|address|phone|number|email|date|birth|order|id|card|account|url|redacted|pii|ssn|pin|password
 # What announces a code that is nobody's.
