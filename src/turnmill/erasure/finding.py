@@ -310,7 +310,7 @@ class Place(NamedTuple):
 
 
 def places_of(tables: Tables, ids: Collection[str]) -> dict[str, Place]:
-    places = {}
+    places: dict[str, Place] = {}
     for table in tables.rows(ids, ["id", "file", "row", "event"]):
         places |= {x["id"]: Place(x["file"], x["row"], "") for x in table.to_pylist()}
     for each in tables.dialogues(ids):

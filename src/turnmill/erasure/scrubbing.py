@@ -120,7 +120,7 @@ def _yaml(content: bytes, traces: Traces) -> bytes:
     def holds(node: yaml.Node) -> bool:
         forms = (
             (node.value, node.value.replace("[", "").replace("]", ""))
-            if node.id == "scalar"
+            if isinstance(node, yaml.ScalarNode)
             else ()
         )
         return any(traces.found_in(encoded(each)) for each in forms)
