@@ -17,6 +17,7 @@ from turnmill.formats.read import read_source
 from turnmill.language.zh.characters import character, homophones
 from turnmill.language.zh.knowledge import shipped_entries
 from turnmill.language.zh.retrieval import Index
+from turnmill.metrics.intervals import mean
 from turnmill.personal.values import KINDS
 from turnmill.simulation.dictation.evaluation import score_offline, score_online, tracked_states
 from turnmill.simulation.dictation.policy import rule_system
@@ -67,13 +68,18 @@ def online() -> None:
         print("{:6} success {:.1%}  turns {:.1f}".format(kind, *scores.values()))
 
 
-def described_name(
-    char: str, description: str, rng: Random, same_tone: bool
-) -> tuple[Dialogue, str, str]:
-    """A call with a homophone for the character throughout, its name, and the description."""
+def heard_as(char: str, hearing: str, rng: Random) -> str:
     alike = [each for each in homophones(char) if character(each).in_text > 100]
     toned = [each for each in alike if character(each).readings[0] == character(char).readings[0]]
-    heard = rng.choice(((toned if same_tone else []) or alike or [char])[:15])
+    choices = {"heard right": [], "same tone": toned or alike, "any tone": alike}[hearing]
+    return rng.choice(choices[:15] or [char])
+
+
+def described_name(
+    char: str, description: str, rng: Random, hearing: str
+) -> tuple[Dialogue, str, str]:
+    """A call with one homophone for the character throughout, its name, and the description."""
+    heard = heard_as(char, hearing, rng)
     frame = rng.choice("王李张刘陈") + rng.choice(("{}", "小{}", "{}华"))
     said = description.replace(char, heard)
     texts = ["请问您的姓名是？", f"我叫{frame.format(heard)}", f"请问是哪个{heard}？", said]
@@ -89,13 +95,15 @@ def descriptions() -> None:
         cases = [
             (c, f"{t}的{c}" if key == "word" else t) for c, row in known[1::2] for t in row[key]
         ]
-        for same_tone in (True, False):
+        for hearing in ("heard right", "same tone", "any tone"):
             rng = Random(0)
-            calls = [described_name(char, text, rng, same_tone) for char, text in cases]
-            right = fmean(
-                [x.value for x in track(call).labels] == [name] for call, name, _ in calls
-            )
-            print(f"{style}, {'same' if same_tone else 'any'} tone: {right:.1%} of {len(cases):,}")
+            calls = [described_name(char, text, rng, hearing) for char, text in cases]
+            hits = defaultdict(list)
+            for (char, _), (call, name, _) in zip(cases, calls, strict=True):
+                hits[char].append([each.value for each in track(call).labels] == [name])
+            if right := mean(list(hits.values())):
+                figures = "{:.1%} ({:.1%}, {:.1%})".format(right.value, *right.interval())
+                print(f"{style}, {hearing}: {figures} of {len(cases):,}")
         pairs = list(zip(cases, calls, strict=True))[::5]
         plain = fmean(
             [c for c, _ in index.search(said)[:1]] == [char] for (char, _), (*_, said) in pairs

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from turnmill.errors import TurnmillError
-from turnmill.language.zh.characters import given_name_characters, homophones
+from turnmill.language.zh.characters import commonness, given_name_characters, homophones
 from turnmill.language.zh.descriptions import find_descriptions
-from turnmill.language.zh.knowledge import describe, resolve
+from turnmill.language.zh.knowledge import by_word, describe, guess, resolve
 from turnmill.language.zh.retrieval import Index
 
 
@@ -25,6 +25,11 @@ from turnmill.language.zh.retrieval import Index
         ("一个风字，一个色字", "验", "艳"),
         ("上面一个日，下面一个天", "", "昊"),
         ("随便哪个都行", "", ""),
+        # A saying that ends with a word of its own, and words that are also the grammar's.
+        ("大名丁丁的丁", "丁", "鼎"),
+        ("佳油站的佳", "佳", "加"),
+        # A part that sounds like the whole.
+        ("女加青草的青", "静", "婧"),
     ],
 )
 def test_a_description_gives_its_character(text, heard, char):
@@ -43,6 +48,17 @@ def test_a_description_gives_its_character(text, heard, char):
 )
 def test_descriptions_are_found(text, found):
     assert [text[each.start : each.end] for each in find_descriptions(text)] == found
+
+
+@pytest.mark.parametrize(
+    ("phrase", "heard", "char"), [("褚橙", "成", "橙"), ("晓岚", "兰", "岚"), ("蕾娜", "磊", "蕾")]
+)
+def test_a_phrase_in_no_dictionary_is_resolved_by_its_neighbours(phrase, heard, char, monkeypatch):
+    said = by_word(phrase.replace(char, heard), heard)
+    assert commonness(phrase) < 0
+    assert guess.__wrapped__(said, heard).char == char
+    monkeypatch.setattr("turnmill.language.zh.knowledge.affinity", lambda *_: 0)
+    assert guess.__wrapped__(said, heard).char != char
 
 
 @pytest.mark.parametrize("style", ["word", "shape"])

@@ -5,12 +5,14 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from math import log
-from pathlib import Path
 from typing import NamedTuple
 
 from turnmill.language.lexicon import data_file, word_lists
 
 GIVEN_NAME_CHARACTERS = 2000
+HEADWORD_MARKS = "abcdefghij"
+"""What stands for a word's commonness in the table, in place of 0 to 9, if it is a headword."""
+_LEVELS = {mark: at % 10 for at, mark in enumerate("0123456789" + HEADWORD_MARKS)}
 # What accents merge: zh and z, n and l, -ng and -n, ü and i.
 _MERGED = re.compile(r"(?<=[zcs])h|(?<=n)g$")
 
@@ -24,22 +26,26 @@ class Character(NamedTuple):
     """How the first split is laid out: `a` across, `d` down, `-` otherwise."""
     splits: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
-
-
-def _lines(file: Path) -> list[str]:
-    return gzip.decompress(file.read_bytes()).decode().split("\n")
+    in_pairs: int = 0
+    """The words of two characters that hold it, the common ones counting for more."""
 
 
 @cache
+def _table(name: str) -> dict[str, str]:
+    """The lines of a table, by the character that each starts with."""
+    text = gzip.decompress(data_file(f"language/zh/{name}").read_bytes()).decode()
+    return {line[0]: line for line in text.split("\n")}
+
+
 def _rows() -> dict[str, str]:
-    return {line[0]: line for line in _lines(data_file("language/zh/characters.tsv.gz"))}
+    return _table("characters.tsv.gz")
 
 
 @cache
 def character(char: str) -> Character:
     if char not in _rows():
         return Character()
-    _, readings, in_text, in_names, layout, splits, words = _rows()[char].split("\t")
+    _, readings, in_text, in_names, layout, splits, words, in_pairs = _rows()[char].split("\t")
     return Character(
         tuple(readings.split()),
         int(in_text),
@@ -47,23 +53,41 @@ def character(char: str) -> Character:
         layout,
         tuple(splits.split()),
         tuple(words.split()),
+        int(in_pairs),
     )
 
 
-@cache
-def _word_lines() -> dict[str, str]:
-    return {line[0]: line for line in _lines(data_file("language/zh/words.txt.gz"))}
-
-
 @lru_cache(maxsize=4096)
-def _words_from(first: str) -> dict[str, int]:
-    found = re.findall(r"(\D+)(\d)", _word_lines().get(first, "")[1:])
-    return {rest: int(commonness) for rest, commonness in found}
+def _words_from(first: str) -> dict[str, str]:
+    return dict(re.findall(r"([^\da-j]+)(.)", _table("words.txt.gz").get(first, "")[1:]))
 
 
 def commonness(word: str) -> int:
     """From 0 for a rare word of two to four characters to 9 for the commonest; -1 for no word."""
-    return _words_from(word[:1]).get(word[1:], -1)
+    return _LEVELS.get(_words_from(word[:1]).get(word[1:], ""), -1)
+
+
+def is_headword(word: str) -> bool:
+    """Whether a dictionary lists the word. The others were only counted in a text."""
+    return _words_from(word[:1]).get(word[1:], "").isalpha()
+
+
+def _lift(listed: str, neighbour: str) -> int:
+    return int(listed.partition(neighbour)[2][:1] or 0) if neighbour.isalpha() else 0
+
+
+def affinity(before: str, char: str, after: str) -> int:
+    """How much likelier these neighbours are beside this character than beside any, as a log.
+
+    Either may be "". It comes from a language model, and so needs no dictionary to list the word.
+    """
+    _, left, right = _table("neighbours.txt.gz").get(char, "\t\t").split("\t")
+    return _lift(left, before) + _lift(right, after)
+
+
+def is_simplified(char: str) -> bool:
+    """Whether the mainland's basic character set holds it."""
+    return bool(char.encode("gb2312", "ignore"))
 
 
 @cache
@@ -82,7 +106,7 @@ def given_name_characters() -> tuple[str, ...]:
     """The characters that given names use most, commonest first."""
     counts = {char: int(row.split("\t", 4)[3]) for char, row in _rows().items()}
     ranked = sorted(counts, key=lambda char: -counts[char])
-    return tuple(char for char in ranked if char.encode("gb2312", "ignore"))[:GIVEN_NAME_CHARACTERS]
+    return tuple(filter(is_simplified, ranked))[:GIVEN_NAME_CHARACTERS]
 
 
 @cache

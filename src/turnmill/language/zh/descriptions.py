@@ -1,11 +1,11 @@
 """Finding the places where someone says which character they mean: 艳丽的艳, 口天吴."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from turnmill.language.text import HAN
-from turnmill.language.zh.characters import commonness, is_homophone, sounds_like
+from turnmill.language.zh.characters import commonness, homophones, is_homophone, sounds_like
 from turnmill.language.zh.shapes import GRAMMAR, canonical, compositions, read_parts
 
 Style = Literal["word", "shape"]
@@ -32,11 +32,30 @@ class Description(NamedTuple):
     """The character as it is written there (two for 业精于勤的业勤), or "" if it is not said."""
 
 
+def _is_word_as_heard(word: str, head: str) -> bool:
+    """Whether this is a word, if need be with a homophone in the place of `head`: 盛气陵人."""
+    return head in word and any(
+        commonness(word.replace(head, char)) >= 0 for char in (head, *homophones(head))
+    )
+
+
+def whole_word(clause: str, name: str) -> str:
+    """The word, if a clause is just a word, 的 and its character, and that is of the name.
+
+    It is then no matter that it holds words of the grammar: 加油的加, 左右的右.
+    """
+    word, head = clause[:-2], clause[-1:]
+    is_of_name = len(word) > 1 and head in name and GRAMMAR["bare_link"].fullmatch(clause[-2])
+    return word if is_of_name and _is_word_as_heard(word, head) else ""
+
+
 def phrase_before(body: str, head: str) -> str:
     """The word or saying that ends `body` and holds a character that sounds like `head`."""
     for length in (4, 3, 2):
         word = body[-length:]
-        if head in word and len(word) == length and commonness(word) >= 0:
+        # Any two sounds make a word, so those must be one as they are written.
+        is_likely = len(word) == length and (length > 2 or commonness(word) >= 0)
+        if is_likely and _is_word_as_heard(word, head):
             whole = len(body) <= length + 1 and not _LEAD_IN.match(body)
             return body if whole and not STRUCTURE.search(body) else word
     cuts = [match.end() for match in (*STRUCTURE.finditer(body), _LEAD_IN.match(body)) if match]
@@ -138,6 +157,14 @@ def _in_clause(text: str, start: int, end: int, name: str) -> Iterator[Descripti
     yield from _shape(text, start, end, "") if is_shape else _compact(text, start, end)
 
 
+def _described(text: str, clause: re.Match[str], name: str) -> Iterable[Description]:
+    if whole_word(clause[0], name):
+        return [Description(*clause.span(), "word", clause[0][-1])]
+    end = clause.start() + len(GRAMMAR["particles"].sub("", clause[0]))
+    request = GRAMMAR["request"].match(text, clause.start(), end)
+    return _in_clause(text, request.end() if request else clause.start(), end, name)
+
+
 def _continues(text: str, one: Description, other: Description) -> bool:
     """Whether two neighbours are halves of one shape: 左边一个木，右边一个同."""
     is_adjacent = GRAMMAR["between_halves"].fullmatch(text[one.end : other.start])
@@ -169,9 +196,7 @@ def find_descriptions(text: str, name: str = "") -> list[Description]:
     """The descriptions in a text. The name as heard so far lets looser ones be found too."""
     found: list[Description] = []
     for clause in _STRETCH.finditer(text):
-        end = clause.start() + len(GRAMMAR["particles"].sub("", clause[0]))
-        request = GRAMMAR["request"].match(text, clause.start(), end)
-        for each in _in_clause(text, request.end() if request else clause.start(), end, name):
+        for each in _described(text, clause, name):
             if found and _continues(text, found[-1], each):
                 head = each.heard if each.style == "shape" else ""
                 found[-1] = Description(found[-1].start, each.end, "shape", head)

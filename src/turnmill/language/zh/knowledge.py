@@ -2,7 +2,8 @@
 
 A candidate is any character that sounds like the one heard. Its score adds up, as rough log odds:
 how usual it is in names, whether it makes a word of the phrase that was said, whether the parts
-that were named compose it, and how close the description is to a stored one.
+that were named compose it, how well it goes with its neighbours in a phrase that no dictionary
+lists, and how close the description is to a stored one.
 """
 
 import re
@@ -17,12 +18,14 @@ import yaml
 
 from turnmill.errors import TurnmillError
 from turnmill.language.zh.characters import (
+    affinity,
     character,
     commonness,
-    familiarity,
     given_name_characters,
     homophones,
+    is_headword,
     is_homophone,
+    is_simplified,
     similar_sounding,
     sounds_like,
     surname_ranks,
@@ -36,8 +39,10 @@ from turnmill.language.zh.descriptions import (
     Style,
     find_descriptions,
     phrase_before,
+    whole_word,
 )
 from turnmill.language.zh.retrieval import Index
+from turnmill.language.zh.script import to_simplified
 from turnmill.language.zh.shapes import (
     GRAMMAR,
     SAYINGS,
@@ -52,24 +57,31 @@ from turnmill.language.zh.shapes import (
 Files = tuple[str, ...]
 
 # Evidence, in rough log odds.
-SOME_EVIDENCE = 1.5
+SOME_EVIDENCE = 1.0
 """With less for every candidate, the character stays as it was heard."""
 TELLING = 3
 ENOUGH_UNHEARD = 10
 """What it takes to name a character whose sound was not given."""
-ANY_WORD, NOT_RARE, PER_COMMONNESS, PER_EXTRA_CHARACTER = 2.5, 1.2, 0.85, 0.8
-PART_OF_PHRASE = 0.65
+ANY_WORD, NOT_RARE, HEADWORD, PER_COMMONNESS, PER_EXTRA_CHARACTER = 4.5, 0.9, 0.9, 0.65, 4.0
+PER_LOG_IN_PAIRS = -0.33
+"""A character that is in many words makes one by chance, and is seldom described by just that."""
+PART_OF_PHRASE = 0.9
 """The share of its weight that a word has if the phrase is longer."""
 AS_WRITTEN, MISHEARD_TWICE = 2.5, -7.5
 PHRASE_AS_PARTS, MOST_AS_PARTS = -6, 9
 WORD_GIVES_A_PART, GOOD_SHAPE = 6, 4
 CLOSE_TO_STORED, PER_CLOSENESS = 0.8, 70
 
-# The prior, on the same scale.
-PER_LOG_IN_NAMES, MOST_FOR_NAMES, PER_FAMILIARITY = 0.9, 6, 0.05
-PER_LOG_IN_TEXT, LOG_COMMON_IN_TEXT = -0.4, 7
+# What the choice among the candidates adds, on the same scale.
+SHARE_OF_SHAPES = 0.72
+"""Parts that are named together are not independent signs, so their sum overstates them."""
+PER_AFFINITY, PER_AFFINITY_IN_A_WORD = 0.8, 0.3
+PER_LOG_IN_NAMES, MOST_FOR_NAMES, ALSO_A_SURNAME = 0.8, 5.6, 0.6
+SIMPLIFIED, TRADITIONAL = 1.3, -2.0
+PER_LOG_IN_PAIRS_BY_WORD, PER_LOG_IN_PAIRS_BY_SHAPE = -0.45, -0.05
+PER_LOG_IN_TEXT, LOG_COMMON_IN_TEXT = 0.5, 10
 AS_SURNAME, PER_LOG_RANK, RANK_OFFSET = 8, -0.8, 10
-SAME_TONE, SAME_USUAL_SYLLABLE, SAME_SYLLABLE, WRITTEN_AS_HEAD = 2.0, 2.5, 1.5, 0.7
+SAME_TONE, SAME_USUAL_SYLLABLE, SAME_SYLLABLE, WRITTEN_AS_HEAD = 0.8, 3.0, 1.5, 1.2
 
 LONGEST_WORD = 4
 HOMOPHONES_TRIED = 20
@@ -177,13 +189,14 @@ def _up_to_head(body: str, match: re.Match[str], heard: str) -> _Piece:
     is_meant = (not head or sounds_like(head, heard)) and not GOES_ON.match(
         match.string, match.end()
     )
-    if phrase and is_meant and not STRUCTURE.search(before):
+    cue = STRUCTURE.search(body)
+    if phrase and is_meant and not (cue and cue.start() < len(before)):
         return _Piece(phrase, before, head)
     if phrase and head:
         part = head if head in phrase else next(c for c in phrase if sounds_like(c, head))
         return _Piece(shape=before + part)
     if head and is_meant:
-        return _Piece(body if len(body) > 1 else "", body, head)
+        return _Piece(body if len(body) > 1 and not cue else "", body, head)
     return _Piece(shape=body + match[0])
 
 
@@ -200,6 +213,9 @@ def _after_heads(rest: str, heard: str) -> _Piece:
 def _hints(text: str, heard: str) -> Hints:
     pieces = []
     for clause in HAN_RUN.finditer(text):
+        if word := whole_word(clause[0], heard):
+            pieces.append(_Piece(word, "", heard))
+            continue
         start, end = clause.span()
         topic = GRAMMAR["topic"].match(text, start, end)
         if topic and sounds_like(topic[1], heard):
@@ -221,12 +237,13 @@ def _windows(phrase: str, at: int) -> Iterator[tuple[int, int]]:
             yield start, start + length
 
 
-def _word_weight(word: str) -> float:
+def _word_weight(word: str, char: str) -> float:
     level = commonness(word)
     if level < 0:
         return 0.0
-    by_use = ANY_WORD + NOT_RARE * (level > 0) + PER_COMMONNESS * level
-    return by_use + PER_EXTRA_CHARACTER * (len(word) - 2)
+    by_use = NOT_RARE * (level > 0) + HEADWORD * is_headword(word) + PER_COMMONNESS * level
+    by_chance = PER_LOG_IN_PAIRS * log(1 + character(char).in_pairs)
+    return ANY_WORD + by_use + by_chance + PER_EXTRA_CHARACTER * (len(word) - 2)
 
 
 def _word_evidence(
@@ -245,16 +262,18 @@ def _word_evidence(
         for start, end in _windows(phrase, at):
             share = 1.0 if end - start == len(phrase) else PART_OF_PHRASE
             for char in candidates:
-                offer(char, share * _word_weight(phrase[start:end].replace(written, char)))
-        # A usual word that is written as it stands was most likely heard right.
+                offer(char, share * _word_weight(phrase[start:end].replace(written, char), char))
+        # A usual word that writes the character unlike the name was most likely heard right.
         stands = commonness(phrase) >= USUAL_WORD
-        if stands and written in (heads or written):
-            offer(written, _word_weight(phrase) + AS_WRITTEN)
+        if stands and written != heard and written in (heads or written):
+            offer(written, _word_weight(phrase, written) + AS_WRITTEN)
         if len(phrase) <= LONGEST_WORD and (stands or max(best.values(), default=0) < TELLING):
             # The recognizer may have got the rest of the word wrong too: 严厉 for 艳丽.
             for char in {heard} - {written} if stands else candidates[:HOMOPHONES_TRIED]:
                 for word in _mended(phrase[:at] + char + phrase[at + 1 :], at):
-                    offer(char, _word_weight(word) + (0.0 if stands else MISHEARD_TWICE))
+                    is_backed = heard in heads and commonness(word) >= USUAL_WORD
+                    extra = AS_WRITTEN * is_backed if stands else MISHEARD_TWICE
+                    offer(char, _word_weight(word, char) + extra)
     return best
 
 
@@ -264,11 +283,34 @@ def _mended(phrase: str, keep: int) -> Iterator[str]:
             yield phrase[:at] + right + phrase[at + 1 :]
 
 
-def _prior(char: str, heard: str, surname: bool) -> float:
+def _neighbours(phrase: str, heard: str) -> tuple[str, str]:
+    """What stands on either side of the character in a phrase, where that is another one."""
+    written = heard if heard in phrase else next((c for c in phrase if sounds_like(c, heard)), "")
+    before, *_, after = phrase.split(written) if written else ("", "")
+    return before[-1:], after[:1]
+
+
+@lru_cache(maxsize=1024)
+def _priors(heard: str, surname: bool, in_word: bool) -> dict[str, float]:
+    return {char: _prior(char, heard, surname, in_word) for char in _candidates(heard)}
+
+
+@lru_cache(maxsize=1024)
+def _candidates(heard: str) -> tuple[str, ...]:
+    if heard:
+        return similar_sounding(heard)
+    return tuple(each for each in (*surname_ranks(), *given_name_characters()) if len(each) == 1)
+
+
+def _prior(char: str, heard: str, surname: bool, in_word: bool) -> float:
     known = character(char)
     score = min(PER_LOG_IN_NAMES * log(1 + known.in_names), MOST_FOR_NAMES)
-    score += PER_FAMILIARITY * familiarity(char)
-    # The commonest characters make words with almost anything, which proves little.
+    score += SIMPLIFIED * is_simplified(char) + ALSO_A_SURNAME * (char in surname_ranks())
+    score += TRADITIONAL * (char != heard and not is_simplified(char) and char in to_simplified())
+    # A character with many words has many descriptions, each the less likely. Of the commonest
+    # characters, which are in any number of words, that is less true.
+    per_log = PER_LOG_IN_PAIRS_BY_WORD if in_word else PER_LOG_IN_PAIRS_BY_SHAPE
+    score += per_log * log(1 + known.in_pairs)
     score += PER_LOG_IN_TEXT * max(0, log(1 + known.in_text) - LOG_COMMON_IN_TEXT)
     if surname and char in surname_ranks():
         score += AS_SURNAME + PER_LOG_RANK * log(surname_ranks()[char] + RANK_OFFSET)
@@ -282,24 +324,37 @@ def _prior(char: str, heard: str, surname: bool) -> float:
 def guess(text: str, heard: str, surname: bool = False, files: Files = ()) -> Guess:
     """The character that a description means, among those that sound like `heard`, if given."""
     hints = _hints(text, heard)
-    candidates = similar_sounding(heard) if heard else (*surname_ranks(), *given_name_characters())
+    candidates = _candidates(heard)
     words = [_word_evidence(phrase, candidates, heard, hints.heads) for phrase in hints.phrases]
     # A phrase that is no word may be a list of parts: 王里的理.
     phrases = list(zip(words, map(read_parts, hints.phrases), strict=True))
     closeness = dict(_stored(files).search(text))
-    guesses = [
-        Guess(char, _evidence(char, hints, phrases, closeness.get(char, 0.0)))
-        for char in candidates
-        if len(char) == 1
-    ]
-    if heard and all(each.evidence < SOME_EVIDENCE for each in guesses):
+    evidence = {c: _evidence(c, hints, phrases, closeness.get(c, 0.0)) for c in candidates}
+    support = _support(evidence, hints, words, heard)
+    if heard and max(support.values()) < SOME_EVIDENCE:
         return Guess(hints.heads[-1:] or heard, 0.0)
+    prior = _priors(heard, surname, not hints.parts.present)
+    best = max(support, key=lambda c: support[c] + prior[c] + WRITTEN_AS_HEAD * (c in hints.heads))
+    return Guess(best, evidence[best])
 
-    def score(each: Guess) -> float:
-        prior = _prior(each.char, heard, surname)
-        return each.evidence + prior + WRITTEN_AS_HEAD * (each.char in hints.heads)
 
-    return max(guesses, key=score)
+def _support(
+    evidence: dict[str, float], hints: Hints, words: list[dict[str, float]], heard: str
+) -> dict[str, float]:
+    """What a description says for each candidate against the others, its neighbours included.
+
+    Any talk has neighbours, so they are no evidence that it is a description at all.
+    """
+    support = {char: SHARE_OF_SHAPES * each for char, each in evidence.items()}
+    for phrase, found in zip(hints.phrases, words, strict=True):
+        if not hints.parts.present:
+            for char in found.keys() & support.keys():
+                support[char] += (1 - SHARE_OF_SHAPES) * found[char]
+        before, after = _neighbours(phrase, heard)
+        for char in support if before or after else ():
+            weight = PER_AFFINITY_IN_A_WORD if char in found else PER_AFFINITY
+            support[char] += weight * affinity(before, char, after)
+    return support
 
 
 def _evidence(

@@ -26,16 +26,18 @@ RADICAL = GRAMMAR.source("radical")
 _COUNTS = {word: int(count) for word, count in meanings(GRAMMAR.lists, "counts").items()}
 
 # What one named part says for a character, in rough log odds.
-OWN_PART = (6.0, 4.5, 2.0)
+OWN_PART = (6.0, 3.5, 0.5)
 """By how many splits down in the character it lies."""
-OWN_STROKE = 1.5
-TAKEN_FROM, TAKEN_FROM_DEEP = 8.0, 4.0
+OWN_STROKE = 0.5
+TAKEN_FROM, TAKEN_FROM_DEEP = 8.0, 3.0
 """The character is a part of the one that was named, from which something is taken away."""
-SHARED_PART, SHARED_PART_IF_DERIVED = 2.0, 5.0
-MISHEARD_PART, MISHEARD_OR_THE_CHARACTER = 3.0, 1.0
-WRONG_PART, WRONG_RADICAL, PART_SAID_ABSENT = -0.5, -4.0, -2.0
+SHARED_PART, SHARED_PART_IF_DERIVED = 1.5, 3.0
+MISHEARD_PART, MISHEARD_OR_THE_CHARACTER = 1.5, -0.5
+WRONG_PART, WRONG_RADICAL, PART_SAID_ABSENT = -1.0, -4.0, -2.0
+ITS_OWN_PART = -2.5
+"""The character is named as a part, and so is likelier to be one: 竟 in 土加竟然的竟."""
 # What all the parts together add.
-EXACT_SPLIT, SPLIT_AND_MORE = 5.0, 3.0
+EXACT_SPLIT, SPLIT_AND_MORE = 3.5, 2.0
 FAMILIAR_COUNT = 300
 """A part that text has more often than this is called by its own sound."""
 
@@ -107,7 +109,7 @@ def _part_fit(part: str, char: str, parts: Parts) -> tuple[float, str]:
     if part in own:
         return (OWN_STROKE if part in _STROKES else OWN_PART[own[part] - 1]), part
     if part == canonical(char):
-        return 0.0, ""
+        return ITS_OWN_PART, ""
     theirs = components(part)
     if parts.derived and canonical(char) in theirs:
         return (TAKEN_FROM if theirs[canonical(char)] == 1 else TAKEN_FROM_DEEP), ""
@@ -127,6 +129,14 @@ def _near_fit(part: str, char: str, parts: Parts) -> tuple[float, str]:
     return (WRONG_RADICAL if part in parts.radicals else WRONG_PART), ""
 
 
+@cache
+def _wholes(char: str) -> tuple[Counter[str], ...]:
+    """The lists of parts that make up a character, with one of them split again or not: 禾口王."""
+    found = [split for split in splits(char) if len(split) > 1]
+    finer = [s.replace(part, way) for s in found for part in s for way in splits(part) if way]
+    return tuple(map(Counter, dict.fromkeys([*found, *finer])))
+
+
 def shape_fit(parts: Parts, char: str) -> float:
     """Log odds, roughly, that these parts describe the character."""
     total, found = 0.0, Counter[str]()
@@ -134,12 +144,12 @@ def shape_fit(parts: Parts, char: str) -> float:
         evidence, component = _part_fit(part, char, parts)
         total += evidence
         found[component] += count
-    del found[""]
+    is_all_found = not found.pop("", 0)
     total += sum(PART_SAID_ABSENT for part in parts.absent if components(char).get(part) == 1)
-    if len(parts.present) > 1:
-        wholes = [Counter(split) for split in splits(char) if len(split) > 1]
+    if found.total() > 1:
+        wholes = _wholes(char)
         if any(whole <= found for whole in wholes):
-            total += EXACT_SPLIT if found in wholes else SPLIT_AND_MORE
+            total += EXACT_SPLIT if is_all_found and found in wholes else SPLIT_AND_MORE
     return total
 
 

@@ -30,7 +30,7 @@ token: |
   (?P<part>{han})
 radical: '{radical_names}|{han}字[旁头底框边]'
 # A part that is given as one side of another character.
-side: '[左右上下半][边半侧面]'
+side: '的[左右上下][边侧面偏]|[左右上下]半|半边'
 
 # What shows that words describe a shape.
 structure: |
@@ -55,7 +55,7 @@ second_half: '[下右里底][半边面侧下]|加'
 between_halves: '[，,、 再然后是就]*'
 lead_in: .*{lead_ins}(?=..)
 # 艳是…: the character, said before its description.
-topic: (.)是(?=..)
+topic: (.)是(?=[^的].)
 article: ^(?:一个)?个?
 particles: (?<![的个])(?:[啊呀哈呗嘛吧呢啦哦吗]|就[行成好对]了?|才对)$
 # 我的张 describes nothing.
