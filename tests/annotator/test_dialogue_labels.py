@@ -14,7 +14,7 @@ from turnmill.annotator.dialogue.learning import lessons
 from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.dialogue.ridge import fit_ridge, predict_chances
 from turnmill.annotator.settings import AnnotateSettings, TrainSettings
-from turnmill.annotator.training.parts import dialogue_parts
+from turnmill.annotator.training.parts import dialogue_parts, turn_parts
 from turnmill.annotator.training.report import summary
 from turnmill.cli.app import app
 from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
@@ -82,6 +82,19 @@ def test_the_confidence_of_unseen_cases_is_their_accuracy():
     accuracy = (chances.argmax(1) == classes[300:]).mean()
     assert 0.4 < accuracy < 0.9
     assert chances.max(1).mean() == pytest.approx(accuracy, abs=0.08)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_handful_of_unlike_examples_keep_their_own_names(seed):
+    vectors, classes = np.random.default_rng(seed).normal(size=(6, 200)), np.arange(6) % 2
+    ridge, _ = fit_ridge(vectors, np.eye(2)[classes], 6, many=False)
+    assert list(predict_chances(ridge, vectors, many=False).argmax(1)) == list(classes)
+
+
+def test_a_few_reviewed_slots_start_no_network():
+    pack = Pack(name="p", slots={"city": {"examples": ["To [Oslo]."]}})
+    turn = Turn("user", "Rome", (Label("slot", "reviewed", "city", "Rome", 0, 4),))
+    assert [each.name for each in turn_parts([Dialogue("1", (turn,))], [], pack)] == ["slots"]
 
 
 def test_an_unlikely_label_is_withheld_and_noted():

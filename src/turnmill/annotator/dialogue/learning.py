@@ -36,7 +36,7 @@ FEWEST_EXAMPLES = 3
 MOST_EXAMPLES = 4000
 """The fit takes the cube of this in time, and the square in memory."""
 MOST_NAMES = 1000
-READINGS = (["request"], ["ending"], ["request", "ending"])
+READINGS = (["request"], ["ending"], ["last_word"], ["request", "ending"])
 
 
 def _names(dialogue: Dialogue, name: str) -> list[str]:

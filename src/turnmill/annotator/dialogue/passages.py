@@ -84,5 +84,14 @@ def _opening(dialogue: Dialogue) -> str:
     return request_of(dialogue) or " ".join(turn.text for turn in dialogue.turns[:OPENING_TURNS])
 
 
-PASSAGES: Mapping[str, Callable[[Dialogue], str]] = {"request": _opening, "ending": _ending}
-"""A contact reason shows in the first, and an outcome in the second."""
+def _last_word(dialogue: Dialogue) -> str:
+    said = [turn.text for turn in dialogue.turns if turn.speaker == "user"]
+    return said[-1] if len(said) > 1 else _opening(dialogue)
+
+
+PASSAGES: Mapping[str, Callable[[Dialogue], str]] = {
+    "request": _opening,
+    "ending": _ending,
+    "last_word": _last_word,
+}
+"""A contact reason shows in the first, an outcome in the second, and satisfaction in the third."""

@@ -14,6 +14,8 @@ PENALTY = 0.05
 USUAL_SCALE = (10.0, -5.0)
 PULL = 0.02
 """How strongly a calibration on few examples stays near the usual one."""
+LEAST_SLOPE = 1.0
+"""At 0, which a handful of examples can suggest, all names would tie and the first would win."""
 
 
 class Ridge(NamedTuple):
@@ -54,7 +56,7 @@ def fit_ridge(
         misfit = log_loss(_chances(left_out, scale, many), targets[:judged], many)
         return misfit + PULL / 2 * float(((scale - USUAL_SCALE) ** 2).sum())
 
-    scale = minimize(cost, USUAL_SCALE, bounds=[(0, None), (None, None)]).x
+    scale = minimize(cost, USUAL_SCALE, bounds=[(LEAST_SLOPE, None), (None, None)]).x
     return Ridge(vectors, weights.astype(np.float32), scale), _chances(left_out, scale, many)
 
 

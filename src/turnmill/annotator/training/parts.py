@@ -67,7 +67,10 @@ def turn_parts(
     rest = {*LEARNT, *spans} - light
     marked = with_layers(pack_examples(pack), spans)
     deep = [*with_layers(examples, rest), *labelled(marked)]
-    if any(layer(turn, name) for each in deep for turn in each.turns for name in rest):
+    with_slots, _ = _by_kind(list(with_layers(examples, [SLOT])))
+    values = slot_lessons(with_slots, pack)
+    untaught = rest - {SLOT} if values else rest
+    if any(layer(turn, name) for each in deep for turn in each.turns for name in untaught):
         judged = list(for_scoring(with_layers(held, rest)))
         real, synthetic = _by_kind(deep)
         learn = partial(train, deep, judged, pack, catch_up=catch_up)
@@ -75,9 +78,8 @@ def turn_parts(
     if lessons:
         real, _ = _by_kind(list(with_layers(offered, light)))
         parts.append(Part("turns", real, [], [], partial(_learn_turns, lessons, len(real), pack)))
-    real, _ = _by_kind(list(with_layers(examples, [SLOT])))
-    if values := slot_lessons(real, pack):
-        parts.append(Part("slots", real, [], [], partial(train_slots, values)))
+    if values:
+        parts.append(Part("slots", with_slots, [], [], partial(train_slots, values)))
     return parts
 
 
