@@ -3,7 +3,8 @@
     python -m benchmarks.annotator_acts [--cases FILE]
 
 `cases/crsa_acts.tsv` names 300 random system turns of CRSA's raw calls, by call and turn, with each
-act that they do. They are model-labelled, with no sight of the annotator's output.
+act that they do. They are model-labelled, with no sight of the annotator's output, and were drawn
+after the pack's examples had been written. Draw new ones if you fit the examples to these.
 """
 
 import argparse
