@@ -88,7 +88,9 @@ def copied(source: Path, root: Path) -> Workspace:
     """What the stage reads, with no cache, set to run in this process."""
     for stage in ("screen", "train"):
         shutil.copytree(source / "data" / stage, root / "data" / stage)
-    shutil.copyfile(source / "domain.yaml", root / "domain.yaml")
+    (root / ".turnmill").mkdir()
+    for name in ("domain.yaml", ".turnmill/key"):
+        shutil.copy(source / name, root / name)
     params = yaml.safe_load((source / "params.yaml").read_bytes()) | {"run": {"workers": 1}}
     (root / "params.yaml").write_text(yaml.safe_dump(params))
     return Workspace(root)

@@ -19,6 +19,8 @@ WEIGHT_LEVELS = 63
 """Seven bits. With eight, pairs of products overflow on a processor without VNNI."""
 FEWEST_WEIGHTS = 1 << 16
 """A smaller layer is quicker as it is."""
+CACHED_ROWS = 512
+"""As many tokens as stay in a processor's cache from one operation to the next."""
 MASKED = -1e4
 
 HEADER = '<ir_version: 10, opset_import: ["": 17, "com.microsoft": 1]>'
@@ -109,7 +111,8 @@ class Int8Linear(nn.Module):
         self.session = _session(LINEAR, _quantized("all", linear))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        [rows] = self.session.run(None, {"x": _array(inputs.reshape(-1, inputs.shape[-1]))})
+        pieces = inputs.reshape(-1, inputs.shape[-1]).split(CACHED_ROWS)
+        rows = np.concatenate([self.session.run(None, {"x": _array(each)})[0] for each in pieces])
         return torch.from_numpy(rows).view(*inputs.shape[:-1], rows.shape[1]).to(inputs.dtype)
 
 

@@ -61,7 +61,7 @@ class AnnotateSettings(Section):
     batch_tokens: int = Field(default=0, ge=0)
     """Tokens in one call of the encoder, or 0 to suit the device."""
     min_confidence: float = Field(default=0.5, ge=0, le=1)
-    """A dialogue label that is less likely than this is withheld. 0 always gives the best guess."""
+    """A label that is less likely than this is withheld. 0 always gives the best guess."""
 
 
 class TopicSettings(Section):

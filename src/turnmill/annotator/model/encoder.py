@@ -206,10 +206,9 @@ class Encoder(nn.Module):
                 ids[place], owners[place], positions[place] = window, owner, range(len(window))
                 kept[number, start + skip : start + skip + keep] = 1
                 start += len(window)
-        inputs = {
-            "input_ids": torch.from_numpy(ids),
-            "attention_mask": torch.from_numpy(owners > 0),
-        }
+        inputs = {"input_ids": torch.from_numpy(ids)}
+        if not owners.all():
+            inputs["attention_mask"] = torch.from_numpy(owners > 0)
         if owners.max() > 1:
             apart = torch.from_numpy(owners[:, None, :, None] != owners[:, None, None, :])
             inputs["attention_mask"] = apart.to(self.backbone.dtype) * -1e4

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import cast
 from zlib import crc32
@@ -20,6 +20,7 @@ from turnmill.annotator.model.encoder import Encoder, Tokenized
 from turnmill.annotator.model.label_schema import Category, Form, LabelSchema, Task
 from turnmill.annotator.model.linear import Linear
 from turnmill.corpus.records import Turn
+from turnmill.int8 import CACHED_ROWS, to_int8
 
 SPEAKERS = ("system", "user")
 WIDTH = 256
@@ -84,9 +85,8 @@ def _pool(values: Tensor, lengths: np.ndarray, mode: str) -> Tensor:
     return functional.embedding_bag(places, values, offsets, mode=mode)
 
 
-def _shifted(values: Tensor, step: int, edges: Sequence[int] | np.ndarray) -> Tensor:
-    """Each row's neighbour, and zeros for the rows at the edges of their sequences."""
-    return values.roll(step, 0).index_fill(0, torch.as_tensor(edges, device=values.device), 0)
+def _pieces(rows: Tensor) -> Sequence[Tensor]:
+    return rows.split(CACHED_ROWS) if rows.is_cpu and not torch.is_grad_enabled() else [rows]
 
 
 class Mixer(nn.Module):
@@ -102,20 +102,44 @@ class Mixer(nn.Module):
     def forward(self, own: Tensor, *others: Tensor) -> Tensor:
         return self.norm(own + self.mix(torch.cat([own, *others], 1))).float()
 
+
+class TokenMixer(Mixer):
+    """The same for tokens, whose surroundings are their neighbours and their turn's vectors."""
+
+    def __init__(self) -> None:
+        super().__init__(4)
+        self.near: nn.Module | None = None
+
+    def _weights(self) -> Sequence[Tensor]:
+        """The first layer's for a token and its neighbours, those for its turn, and its bias."""
+        first = cast(nn.Linear, self.mix[0])
+        return [*first.weight.split(3 * WIDTH, 1), first.bias]
+
+    def quantize(self) -> None:
+        """Take the products that every token needs in int8."""
+        near = nn.Linear(3 * WIDTH, WIDTH, bias=False)
+        near.weight.data = self._weights()[0]
+        self.near, self.mix[-1] = to_int8(near), to_int8(self.mix[-1])
+
     def of_tokens(
         self, tokens: Tensor, lengths: np.ndarray, places: Tensor, turns: Tensor, owners: Tensor
     ) -> Tensor:
-        """The same for tokens, whose surroundings are their neighbours and their turn's vectors.
-
-        `places` and `owners` give each result its token and turn. Each of those is weighed once.
-        """
-        first = cast(nn.Linear, self.mix[0])
-        near, far = first.weight.split([3 * WIDTH, turns.shape[1]], 1)
-        ends = lengths.cumsum()
-        around = [tokens, _shifted(tokens, 1, ends - lengths), _shifted(tokens, -1, ends - 1)]
-        hidden = functional.linear(torch.cat(around, 1), near).index_select(0, places)
-        hidden = hidden + functional.linear(turns, far, first.bias).index_select(0, owners)
-        return self.norm(tokens.index_select(0, places) + self.mix[1:](hidden)).float()
+        """`places` and `owners` give each result its token and turn. Each is weighed once."""
+        near, far, bias = self._weights()
+        pick = functional.embedding
+        # Row 0 stands for the neighbour that the first and last token of a turn lack.
+        rows, ends = np.arange(len(tokens))[:, None] + [1, 0, 2], lengths.cumsum()
+        rows[ends - lengths, 1] = rows[ends - 1, 2] = 0
+        padded = functional.pad(tokens, (0, 0, 1, 0))
+        weigh = self.near or partial(functional.linear, weight=near)
+        around = torch.from_numpy(rows).to(tokens.device)
+        local = torch.cat([weigh(pick(each, padded).flatten(1)) for each in _pieces(around)])
+        wider = functional.linear(turns, far, bias)
+        mixed = (
+            self.norm(pick(own, tokens) + self.mix[1:](pick(own, local) + pick(turn, wider)))
+            for own, turn in zip(_pieces(places), _pieces(owners), strict=True)
+        )
+        return torch.cat(list(mixed)).float()
 
 
 class Projection(nn.Module):
@@ -139,7 +163,7 @@ class ContextLayers(nn.Module):
         super().__init__()
         self.speakers = nn.ModuleDict({each: Projection(width) for each in SPEAKERS})
         self.history = nn.GRU(WIDTH, WIDTH)
-        self.turn_mixer, self.token_mixer = Mixer(2), Mixer(4)
+        self.turn_mixer, self.token_mixer = Mixer(2), TokenMixer()
         self.dropout = nn.Dropout(DROPOUT)
 
     def forward(
@@ -157,7 +181,7 @@ class ContextLayers(nn.Module):
         with torch.autocast(device.type, enabled=False):
             history, _ = self.history(pack_sequence(turns.split(sizes), enforce_sorted=False))
         past = torch.cat(unpack_sequence(history))
-        prompts = _shifted(turns, 1, first_turns)
+        prompts = turns.roll(1, 0).index_fill(0, torch.tensor(first_turns, device=device), 0)
         turns = self.turn_mixer(turns, prompts, self.dropout(past))
 
         lengths = distinct[texts]

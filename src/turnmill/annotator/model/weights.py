@@ -20,7 +20,7 @@ from turnmill.ml import has_bf16, pick_device
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"
 LINEAR = "linear."
-BATCH_TOKENS = {"cpu": 384, "cuda": 65_536}
+BATCH_TOKENS = {"cpu": 192, "cuda": 65_536}
 
 
 def save_network(network: Network, config: Any, folder: Path) -> None:
@@ -75,6 +75,7 @@ def load_network(folder: Path, card: ModelCard, settings: AnnotateSettings) -> N
         each.data = each.data.to(torch.bfloat16 if precision == "bf16" else torch.float32)
     if precision == "int8":
         to_int8(encoder)
+        network.context.token_mixer.quantize()
         for each in network.context.speakers.values():
             to_int8(each.token)
     return network.to(device).eval()

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save
 
 from turnmill.annotator.abstention import likely
-from turnmill.annotator.dialogue.embedding import default_encoder, load_encoder
+from turnmill.annotator.dialogue.embedding import default_encoder, encoder_name, keep_encoder
 from turnmill.annotator.dialogue.ridge import Ridge, fit_ridge, log_loss
 from turnmill.annotator.evaluation import layer_scores
 from turnmill.annotator.layers import LEARNT
@@ -167,14 +167,11 @@ def train_turns(
         heads.append(head)
         arrays.update(_arrays(head, weighting, ridge))
         judged[lesson.layer] += left_out
-    folder.mkdir(parents=True, exist_ok=True)
-    is_folder = Path(encoder).is_dir()
-    for part in load_encoder(encoder) if is_folder else ():
-        part.save_pretrained(folder / TURN_ENCODER)
+    stored = keep_encoder(encoder, folder, TURN_ENCODER)
     (folder / TURN_HEADS).write_bytes(save(arrays))
-    write_json(folder / TURNS, TurnsCard(TURN_ENCODER if is_folder else encoder, heads))
+    write_json(folder / TURNS, TurnsCard(stored, heads))
     return Report(
-        sentence_encoder=Path(encoder).name if is_folder else encoder,
+        sentence_encoder=encoder_name(encoder),
         layers=list(judged),
         synthetic_only=[n for n in judged if not any(e.real for e in lessons if e.layer == n)],
         scores={n: layer_scores(n, pairs) for n, pairs in judged.items() if pairs},
