@@ -204,7 +204,7 @@ annotate:
   precision: auto
   # Tokens in one call of the encoder, or 0 to suit the device.
   batch_tokens: 0
-  # A dialogue label that is less likely than this is withheld. 0 always gives the best guess.
+  # A label that is less likely than this is withheld. 0 always gives the best guess.
   min_confidence: 0.5
 
 topics:
