@@ -33,12 +33,12 @@ class Character(NamedTuple):
 @cache
 def _table(name: str) -> dict[str, str]:
     """The lines of a table, by the character that each starts with."""
-    text = gzip.decompress(data_file(f"language/zh/{name}").read_bytes()).decode()
+    text = gzip.decompress(data_file(f"language/zh/{name}.gz").read_bytes()).decode()
     return {line[0]: line for line in text.split("\n")}
 
 
 def _rows() -> dict[str, str]:
-    return _table("characters.tsv.gz")
+    return _table("characters.tsv")
 
 
 @cache
@@ -59,7 +59,7 @@ def character(char: str) -> Character:
 
 @lru_cache(maxsize=4096)
 def _words_from(first: str) -> dict[str, str]:
-    return dict(re.findall(r"([^\da-j]+)(.)", _table("words.txt.gz").get(first, "")[1:]))
+    return dict(re.findall(r"([^\da-j]+)(.)", _table("words.txt").get(first, "")[1:]))
 
 
 def commonness(word: str) -> int:
@@ -81,7 +81,7 @@ def affinity(before: str, char: str, after: str) -> int:
 
     Either may be "". It comes from a language model, and so needs no dictionary to list the word.
     """
-    _, left, right = _table("neighbours.txt.gz").get(char, "\t\t").split("\t")
+    _, left, right = _table("neighbours.txt").get(char, "\t\t").split("\t")
     return _lift(left, before) + _lift(right, after)
 
 
