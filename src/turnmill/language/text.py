@@ -112,4 +112,6 @@ def language_of(text: str, default: str = "en") -> str:
     def evidence(language: str) -> tuple[int, ...]:
         return *(len(sign.findall(text)) for sign in _signs(language)), language == default
 
-    return max(LANGUAGES, key=evidence)
+    # Counting is slow, and most texts have one script.
+    candidates = scripts_in(text) or LANGUAGES
+    return max(candidates, key=evidence) if candidates[1:] else candidates[0]

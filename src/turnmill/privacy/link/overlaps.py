@@ -40,6 +40,8 @@ def _free(owners: list[int], finding: Finding) -> Iterator[tuple[int, int]]:
 
 
 def _in_turn(text: str, findings: list[Finding]) -> list[Finding]:
+    if len(findings) == 1 and findings[0].start < findings[0].end and MASK not in text:
+        return findings
     owners, kept = [MASKED if each == MASK else FREE for each in text], list[Finding]()
     for finding in sorted(findings, key=lambda each: (RANKS[each.finder], each.start - each.end)):
         for start, end in list(_free(owners, finding)):
