@@ -33,6 +33,18 @@ def test_a_common_opening_binds_only_a_few_calls():
     assert min(Counter(splits(talk(*opening), *calls, **THIRDS)).values()) > 150
 
 
+def test_short_calls_that_are_badly_misheard_stay_with_their_originals():
+    rng = random.Random(0)
+    sides = [(chatter(rng, 40), chatter(rng, 40)) for _ in range(1000)]
+
+    def misheard(text):
+        return "".join("滏" if at % 13 == 5 else each for at, each in enumerate(text))
+
+    calls = [talk(*each) for each in sides] + [talk(*map(misheard, each)) for each in sides]
+    found = splits(*calls, **THIRDS)
+    assert sum(one != other for one, other in zip(found[:1000], found[1000:], strict=True)) <= 5
+
+
 def test_splits_are_the_same_in_every_release():
     calls = [talk("您好", each) for each in ("查话费", "退宽带", "改签", "订票", "开发票", "补卡")]
     assert splits(*calls, **THIRDS) == ["test", "test", "test", "train", "validation", "validation"]

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from tests.cleaning.calls import chatter
 from tests.identity.calls import OPENING, call, exchange, with_phone, write_calls
 from tests.workspaces import make_workspace
 from turnmill.corpus.arrow import read_parquet
@@ -186,8 +187,12 @@ def test_a_rejected_call_does_not_come_back_as_its_copy(tmp_path, capsys):
     "anonymize", [{"skip": ["phone"]}, {"deny": ["航班"]}, {"style": "placeholder"}]
 )
 def test_splits_depend_on_no_setting_of_the_anonymizer(tmp_path, anonymize):
+    rng = random.Random(0)
+    # Calls that follow one script are related, and could fill just two splits.
+    calls = many(2, 40) + [(None, [A[0], ("user", chatter(rng, 30))]) for _ in range(20)]
+
     def splits(name, **sections):
-        built = build(tmp_path / name, {"a.jsonl": many(2, 40)}, **sections)
+        built = build(tmp_path / name, {"a.jsonl": calls}, **sections)
         return {id: each.split for id, each in built.items()}
 
     plain = splits("w")

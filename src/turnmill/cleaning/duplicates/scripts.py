@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from turnmill.cleaning.columns import places
-from turnmill.cleaning.duplicates.search import BANDS, changed_pairs
+from turnmill.cleaning.duplicates.search import TWOS, changed_pairs
 from turnmill.cleaning.duplicates.signatures import SYSTEM, Signatures
 
 # The share of the system's pairs of tokens that may differ between two calls with one script.
@@ -18,7 +18,7 @@ def scripts(shards: Sequence[Signatures]) -> np.ndarray:
     minima = np.concatenate([shard["minima"][:, SYSTEM].copy() for shard in shards]).view("<u4")
     sketches = np.concatenate([shard["sketches"][:, SYSTEM].copy() for shard in shards])
     first = np.arange(len(sizes))
-    for band in range(BANDS):
+    for band in range(TWOS):
         _, index, inverse = np.unique(minima[:, band], return_index=True, return_inverse=True)
         earliest = index[inverse]
         allowed = SCRIPT_VARIATION * (sizes + sizes[earliest])

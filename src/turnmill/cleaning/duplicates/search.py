@@ -33,7 +33,9 @@ from turnmill.corpus.arrow import to_table
 from turnmill.corpus.records import Dialogue
 from turnmill.corpus.shards import Shard
 
-BANDS = MINIMA // 2
+# Each two minima of the user meet two of the system's in one band, and another two in a second.
+TWOS = MINIMA // 2
+BANDS = 2 * TWOS
 # A band's key starts with a bucket, and goes on with ever finer ones inside it.
 LEVELS, LEVEL_BITS = 4, 7
 # Distances count the pairs of tokens that two sides do not share. One wrong token changes four.
@@ -52,7 +54,7 @@ SATURATED = 0.42
 MOST_RELATIVES = 3
 BLOCK = 8192
 # A search holds the candidates of all its bands, so a larger corpus is cut into more searches.
-DIALOGUES_PER_SEARCH = 125_000
+DIALOGUES_PER_SEARCH = 62_500
 
 PAIR = np.dtype([("later", "<i8"), ("earlier", "<i8"), ("distances", "<f4", 2), ("loose", "?")])
 
@@ -60,9 +62,10 @@ PAIR = np.dtype([("later", "<i8"), ("earlier", "<i8"), ("distances", "<f4", 2), 
 def band_keys(minima: np.ndarray, bands: Sequence[int]) -> np.ndarray:
     """A key for each dialogue and band. The more alike two are, the longer their keys agree."""
     twos, band = minima.view("<u4").astype(np.uint64), np.array(bands)
-    keys = mix(twos[:, 0, band] << 32 | twos[:, 1, band]) >> LEVELS * LEVEL_BITS
+    user, system = twos[:, 0, band % TWOS], twos[:, 1, (band + band // TWOS) % TWOS]
+    keys = mix(user << 32 | system) >> LEVELS * LEVEL_BITS
     for level, side in enumerate([0, 1, 0, 0], 1):
-        finer = mix(twos[:, side, (band + 5 * level) % BANDS]) >> 64 - LEVEL_BITS
+        finer = mix(twos[:, side, (band + 5 * level) % TWOS]) >> 64 - LEVEL_BITS
         keys = keys << LEVEL_BITS | finer
     return keys
 
