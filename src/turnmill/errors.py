@@ -17,6 +17,13 @@ class PassingError(TurnmillError):
     """A fault that may clear by itself, such as an endpoint that is down. Schedules retry it."""
 
 
+def missing_extra(what: str, extra: str) -> TurnmillError:
+    """The advice gives a path, since an index may have a stranger's package of this name."""
+    return TurnmillError(
+        f"{what} needs the extra '{extra}'. In a clone of Turnmill, run: pip install '.[{extra}]'"
+    )
+
+
 @contextmanager
 def withholding() -> Iterator[None]:
     """Around code that holds raw text: an unforeseen error names its place, but not its message."""

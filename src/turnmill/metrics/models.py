@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModel, AutoModelForSequenceClassification
 
 from turnmill.batching import batched
-from turnmill.errors import TurnmillError
+from turnmill.errors import TurnmillError, missing_extra
 from turnmill.ml import load_pretrained, pick_device
 
 DEVICE = pick_device(mps=True)
@@ -51,7 +51,7 @@ def parse(texts: Sequence[str], name: str) -> list[Hashable]:
 
         pipeline = spacy.load(name)
     except ImportError:
-        raise TurnmillError("A parser needs spaCy: pip install 'turnmill[baselines]'.") from None
+        raise missing_extra("A parser", "baselines") from None
     except OSError:
         raise TurnmillError(f"No spaCy model '{name}': run `spacy download {name}`.") from None
     if not any("token.dep" in pipeline.get_pipe_meta(each).assigns for each in pipeline.pipe_names):

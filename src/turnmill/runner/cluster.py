@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from turnmill import __version__
-from turnmill.errors import PassingError, TurnmillError
+from turnmill.errors import PassingError, TurnmillError, missing_extra
 from turnmill.runner.cache import Cache
 
 CONNECT_SECONDS = 30
@@ -70,7 +70,7 @@ def dask_pool(address: str, gpu: bool) -> Iterator[tuple[Executor, int]]:
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError
     except ImportError:
-        raise TurnmillError("run.dask_scheduler needs Dask: pip install 'turnmill[dask]'") from None
+        raise missing_extra("run.dask_scheduler", "dask") from None
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
