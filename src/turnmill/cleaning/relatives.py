@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from turnmill.cleaning.columns import Columns
 from turnmill.cleaning.duplicates.search import closest, firsts, is_related
@@ -37,9 +38,9 @@ def keyed_signatures(dialogues: Sequence[Dialogue], keyed: Callable[[int], int])
     """Signatures of raw dialogues. `keyed` is a secret hash, of 32 bits."""
 
     def hidden(values: np.ndarray) -> np.ndarray:
-        distinct = np.unique(values)
-        secret = np.fromiter(map(keyed, distinct.tolist()), np.uint64, len(distinct))
-        return secret[np.searchsorted(distinct, values)]
+        coded = pa.array(values.ravel()).dictionary_encode()
+        secret = np.fromiter(map(keyed, coded.dictionary.to_pylist()), np.uint64)
+        return np.asarray(secret[coded.indices.to_numpy()].reshape(values.shape))
 
     bare = [
         Dialogue("", tuple(Turn(x.speaker, x.text) for x in each.turns), notes=each.notes)
