@@ -49,6 +49,27 @@ def test_allowed_patterns_stay():
     assert re.fullmatch(r"Store ST-48213905 has order (?!77120458)\d{8}", new)
 
 
+@pytest.mark.parametrize(
+    ("column", "value", "stays"),
+    [
+        ("Contact Reason", "top_up_by_cash_or_cheque", True),
+        ("Contact Reason", "CancelPlan", True),
+        ("Tags", "late-delivery-after-address-change", True),
+        ("Account", "Premium", True),
+        ("Phone", "unknown", True),
+        ("Notes", "mary_jane_smith", False),
+        ("Notes", "WillBrown", False),
+        ("Username", "HappyTiger", False),
+        ("Twitter handle", "dark_knight_rises", False),
+        ("昵称", "快乐的小猫", False),
+        ("Phone", "ask Tariq Aziz", False),
+    ],
+)
+def test_a_category_stays_and_a_handle_goes(private, column, value, stays):
+    [note] = anonymized(private, talk("Hello", "I need help", notes=(Note(column, value),))).notes
+    assert (note.value == value) == stays
+
+
 def test_a_column_is_judged_by_its_name_and_its_text(private):
     kept = [("Contact Reason", "Refund"), ("Phone model", "Pixel 8"), ("Created", "2024-05-01")]
     hidden = [("Requester", "Hope Stone"), ("DOB", "1988-04-12"), ("收货地址", "梅园四栋526")]

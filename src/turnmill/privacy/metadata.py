@@ -27,6 +27,7 @@ from turnmill.privacy.wording import WORD, cues, listed, lower
 # The most characters in a value that is personal from end to end, and in a Chinese name.
 LONGEST_VALUE, LONGEST_NAME = 120, 4
 _PERSON, _PARTY = listed("name_columns"), listed("party_columns")
+_HANDLE = re.compile(rf"{listed('handle_columns').pattern}\Z")
 _PERSONAL_LAYERS = layers_with(personal=True)
 
 
@@ -40,13 +41,33 @@ class Field(NamedTuple):
     def text(self) -> str:
         return f"{re.sub('[-_.]', ' ', self.name)}: {self.value}"
 
+    @property
+    def is_declared(self) -> bool:
+        """Whether its value is of that kind from end to end. If not, it is read as any text is."""
+        if not self.kind or self.kind == "email" or len(self.value) >= LONGEST_VALUE:
+            return False
+        if is_symbolic(self.kind) and not _is_for_handles(self.name):
+            return len(fold(self.value)) >= ANNOUNCED
+        return True
+
+
+def _words(name: str) -> str:
+    return lower(re.sub(r"[-_.]|(?<=[a-z])(?=[A-Z])", " ", name)).strip()
+
+
+@lru_cache(4096)
+def _is_for_handles(name: str) -> bool:
+    return bool(_HANDLE.search(_words(name)))
+
 
 @lru_cache(4096)
 def _kind_of_column(name: str) -> str:
     """Of a name that ends in a cue: "Home phone" has numbers, and "Phone model" has none."""
-    words = lower(re.sub(r"[-_.]|(?<=[a-z])(?=[A-Z])", " ", name)).strip()
+    words = _words(name)
     if words == "name" or _PERSON.search(words):
         return "name"
+    if _is_for_handles(name):
+        return "account"
     end, kind = (cues(words) or [(0, "")])[-1]
     return kind if words[end:].strip() in ("", "id", "no", "number", "#") else ""
 
@@ -100,11 +121,7 @@ def declared(talk: Talk, found: Sequence[Field]) -> Iterator[Finding]:
     for turn, field in enumerate(found, len(talk.speakers)):
         text = talk.texts[turn]
         start = text.find(": ") + 2
-        if not field.kind or not 1 < start < len(text) < start + LONGEST_VALUE:
-            continue
-        if field.kind == "email" or not any(map(str.isalnum, text[start:])):
-            continue
-        if not is_symbolic(field.kind) or len(fold(text[start:])) >= ANNOUNCED:
+        if field.is_declared and start > 1 and any(map(str.isalnum, text[start:])):
             yield Finding(turn, start, len(text), field.kind, "column")
 
 

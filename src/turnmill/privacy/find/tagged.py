@@ -9,6 +9,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from turnmill.language.dates import MONTH_NAME
 from turnmill.language.lexicon import meanings, word_lists
+from turnmill.language.names import lexicon
 from turnmill.language.spoken import fold
 from turnmill.language.text import Span, is_han
 from turnmill.language.zh.descriptions import find_descriptions
@@ -38,6 +39,11 @@ IN_FIELD = 0.8
 LONGEST_SEARCHED = 20_000
 _CODE = re.compile(r"(?:[_-]?[A-Za-z\d]+)*", re.ASCII)
 _WORDS = re.compile(r"[^\W\d_]{2}")
+# A category such as top_up_by_card or CancelPlan, which as it stands looks like a handle or a name.
+_CATEGORY = re.compile(
+    r"(?<=: )(?:[A-Za-z]+(?:[_-][A-Za-z]+){2,}|(?:[A-Z][a-z]{2,})[A-Z][A-Za-z]+)\Z"
+)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DAY = re.compile(
     rf"{MONTH_NAME} (?:the )?(?:\d|{phrases(meanings(word_lists('surrogates'), 'ordinals'))})"
 )
@@ -187,10 +193,30 @@ def _unsaid(reading: Reading) -> Iterator[int]:
     said = "\n".join(turn.text for turn in reading.dialogue.turns) if reading.fields else ""
     for at, field in enumerate(reading.fields or (), count):
         # A date or a figure on its own is left to the patterns and to the name of its column.
-        if field.kind or not _WORDS.search(field.value):
+        if field.is_declared or not _WORDS.search(field.value):
             continue
         if len(said) > LONGEST_SEARCHED or field.value not in said:
             yield at
+
+
+def _in_words(text: str) -> tuple[str, list[int]]:
+    """A field as the tagger reads it, and the places in that of the spaces that were added."""
+    if not (found := _CATEGORY.search(text)):
+        return text, []
+    words = _HUMP.sub("\n", re.sub("[_-]", " ", found[0]))
+    is_usual = [each in lexicon().english_words for each in words.lower().split()]
+    if 2 * sum(is_usual) < len(is_usual):
+        return text, []
+    added = [at for at, each in enumerate(words, found.start()) if each == "\n"]
+    return text[: found.start()] + words.replace("\n", " "), added
+
+
+def _field_scores(texts: Sequence[str]) -> Iterator[Scores | None]:
+    read = list(map(_in_words, texts))
+    scored = tagger().score([[(text, "user")] for text, _ in read], WEAK)
+    for (_, added), found in zip(read, scored, strict=True):
+        each = found.get(0)
+        yield each and each._replace(spans=each.spans - np.searchsorted(added, each.spans))
 
 
 def with_scores(readings: Sequence[Reading]) -> list[Reading]:
@@ -206,13 +232,13 @@ def with_scores(readings: Sequence[Reading]) -> list[Reading]:
         ]
         for each in readings
     ]
-    scores = tagger().score([*talks, *([(text, "user")] for text in fields)], WEAK)
-    of_field = dict(zip(fields, scores[len(talks) :], strict=True))
-    for reading, own, found in zip(readings, unsaid, scores, strict=False):
+    scores = tagger().score(talks, WEAK)
+    of_field = dict(zip(fields, _field_scores(fields), strict=True))
+    for reading, own, found in zip(readings, unsaid, scores, strict=True):
         for turn, each in found.items():
             if MASK in (text := reading.talk.texts[turn]):
                 each.personal[[text[start] == MASK for start in each.spans[:, 0]]] = 0
-        scored = ((at, of_field[reading.views[at].text].get(0)) for at in own)
+        scored = ((at, of_field[reading.views[at].text]) for at in own)
         found |= {at: each for at, each in scored if each and each.personal.max() >= IN_FIELD}
-    pairs = zip(readings, scores, strict=False)
+    pairs = zip(readings, scores, strict=True)
     return [each._replace(talk=each.talk._replace(scores=found)) for each, found in pairs]

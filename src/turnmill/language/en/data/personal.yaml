@@ -66,6 +66,10 @@ titles: mr|mrs|ms|miss|mx|dr|doctor|prof|professor
 name_columns: |
   surname|requester|assignee
   (?:customer|passenger|guest|contact|caller|agent|holder|recipient|client|patient|requester|first|last|full|real|person) ?name
+# Those that hold what a person is called online.
+handle_columns: |
+  handle|nick|alias|(?:nick|screen|display|user) ?name|^login
+  (?:twitter|instagram|facebook|telegram|we ?chat|skype)(?: id)?
 # The names of those that may hold a person, or a team or a firm.
 party_columns: agent|customer|user|caller|owner|author|contact|submitter|rep|operator|handled by
 # The numbers of a home, which are an address wherever they stand.

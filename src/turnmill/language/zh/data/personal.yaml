@@ -50,6 +50,8 @@ familiar: 小|老|阿|姓
 titles: 先生|女士|小姐|太太|夫人|老师|师傅|经理|老板|主任|医生|大夫|教授|律师|同学|阿姨|叔叔|大爷|大妈|奶奶|爷爷|大哥|大姐
 # The names of columns that hold a person's name.
 name_columns: 姓名|称呼|联系人|乘机人|收[件货]人|机主$|户主$
+# Those that hold what a person is called online.
+handle_columns: 昵称|网名|用户名|会员名|旺旺|(?:微信|微博|抖音)号
 # The names of those that may hold a person, or a team or a firm.
 party_columns: 坐席|客服|客户|用户|处理人|受理人|负责人
 # The numbers of a home, which are an address wherever they stand.
