@@ -55,6 +55,8 @@ def test_allowed_patterns_stay():
         ("Contact Reason", "top_up_by_cash_or_cheque", True),
         ("Contact Reason", "CancelPlan", True),
         ("Tags", "late-delivery-after-address-change", True),
+        ("Contact Reason", "Warranty", True),
+        ("Contact Reason", "Tariq Aziz", False),
         ("Account", "Premium", True),
         ("Phone", "unknown", True),
         ("Notes", "mary_jane_smith", False),

@@ -21,7 +21,16 @@ from turnmill.privacy.find.public_numbers import HOTLINE
 from turnmill.privacy.findings import MASK, SURE, WEAK, Finder, Finding, Talk
 from turnmill.privacy.reading import Reading
 from turnmill.privacy.tagger.model import Said, Scores, tagger
-from turnmill.privacy.wording import FAMILIAR, TITLE, cues, is_public_code, lower, phrases, symbols
+from turnmill.privacy.wording import (
+    FAMILIAR,
+    TITLE,
+    cues,
+    is_public_code,
+    listed,
+    lower,
+    phrases,
+    symbols,
+)
 
 # A finding needs one token with the score FOUND, and takes in its neighbours down to EDGE.
 # Chinese has more tokens to a turn, so more of them come near any threshold by chance.
@@ -43,6 +52,8 @@ _WORDS = re.compile(r"[^\W\d_]{2}")
 _CATEGORY = re.compile(
     r"(?<=: )(?:[A-Za-z]+(?:[_-][A-Za-z]+){2,}|(?:[A-Z][a-z]{2,})[A-Z][A-Za-z]+)\Z"
 )
+# After "Contact" or "Caller" the tagger expects a name, though the column is "Contact Reason".
+_QUALIFIER = re.compile(rf"[^:]*(?={listed('category_columns').pattern}: )")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DAY = re.compile(
     rf"{MONTH_NAME} (?:the )?(?:\d|{phrases(meanings(word_lists('surrogates'), 'ordinals'))})"
@@ -201,6 +212,8 @@ def _unsaid(reading: Reading) -> Iterator[int]:
 
 def _in_words(text: str) -> tuple[str, list[int]]:
     """A field as the tagger reads it, and the places in that of the spaces that were added."""
+    if qualifier := _QUALIFIER.match(lower(text)):
+        text = " " * qualifier.end() + text[qualifier.end() :]
     if not (found := _CATEGORY.search(text)):
         return text, []
     words = _HUMP.sub("\n", re.sub("[_-]", " ", found[0]))

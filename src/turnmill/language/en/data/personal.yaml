@@ -70,6 +70,8 @@ name_columns: |
 handle_columns: |
   handle|nick|alias|(?:nick|screen|display|user) ?name|^login
   (?:twitter|instagram|facebook|telegram|we ?chat|skype)(?: id)?
+# The last word in the name of one that holds a category.
+category_columns: reason|type|category|topic|issue|status|channel|method|outcome|intent
 # The names of those that may hold a person, or a team or a firm.
 party_columns: agent|customer|user|caller|owner|author|contact|submitter|rep|operator|handled by
 # The numbers of a home, which are an address wherever they stand.
