@@ -182,7 +182,7 @@ class Data:
 
         Outside the workspace, only an id that was made with its key shows whose a file is.
         """
-        others = set()
+        others = set[str]()
         for shelf in self.shelves:
             for blob in (each for _, each in self.strays(shelf) if each.key not in self.doomed):
                 if file_holds(content := blob.read(), traces.found_in):

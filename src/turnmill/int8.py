@@ -42,7 +42,7 @@ NORM = """
     {name}_sum = Add({name}_biased, {skipped})
     {name} = LayerNormalization<epsilon = {epsilon:e}>({name}_sum, {name}_gain, {name}_shift)
 """
-CONSTANTS = {
+CONSTANTS: dict[str, np.ndarray] = {
     "least": np.array(1e-12, np.float32),
     "step": np.array(1 / INPUT_LEVELS, np.float32),
     "zero": np.array(128, np.uint8),
@@ -91,8 +91,8 @@ def _quantized(name: str, *layers: nn.Linear) -> dict[str, np.ndarray]:
 
 def _session(graph: str, arrays: dict[str, np.ndarray]) -> onnxruntime.InferenceSession:
     """It works in the thread that calls it."""
-    model, arrays = onnx.parser.parse_model(HEADER + graph), arrays | CONSTANTS
-    model.graph.initializer.extend(map(onnx.numpy_helper.from_array, arrays.values(), arrays))
+    model, every = onnx.parser.parse_model(HEADER + graph), arrays | CONSTANTS
+    model.graph.initializer.extend(map(onnx.numpy_helper.from_array, every.values(), every))
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     # An arena for each layer would keep the memory of its largest batch.

@@ -98,7 +98,8 @@ def read_erased(root: Path, key: bytes) -> Erased:
     def joined(field: str) -> list[Any]:
         return sorted({item for each in lists for item in getattr(each, field)})
 
-    return Erased(key_check(key), *map(joined, ("records", "values", "digits", "letters")))
+    records, values, digits, letters = map(joined, ("records", "values", "digits", "letters"))
+    return Erased(key_check(key), records, values, digits, letters)
 
 
 def other_texts(dialogue: Dialogue) -> list[str]:

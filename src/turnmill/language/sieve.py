@@ -111,7 +111,7 @@ def _sequence(nodes: Any, flags: int, first: bool, last: bool) -> str:
 def loosened(pattern: re.Pattern[str] | str, flags: int = 0) -> str:
     """For RE2. With `re.IGNORECASE`, it is found where the pattern is found in lower-cased text."""
     if isinstance(pattern, re.Pattern):
-        pattern, flags = pattern.pattern, pattern.flags | flags
+        return loosened(pattern.pattern, pattern.flags | flags)
     parsed = _parser.parse(pattern, flags)
     flags = parsed.state.flags
     return f"(?{'i' * bool(flags & re.IGNORECASE)}:{_sequence(parsed, flags, True, True)})"

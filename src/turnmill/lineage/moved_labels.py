@@ -32,8 +32,8 @@ class MovedLayer(Struct, frozen=True):
 
 def _by_layer(dialogue: Dialogue) -> dict[str, Placed]:
     layers = defaultdict[str, Placed](set)
-    for place, record in enumerate((dialogue, *dialogue.turns)):
-        for label in record.labels:
+    for place, labels in enumerate((dialogue.labels, *(each.labels for each in dialogue.turns))):
+        for label in labels:
             layers[label.layer].add((place, label))
     return layers
 

@@ -76,6 +76,6 @@ def load_network(folder: Path, card: ModelCard, settings: AnnotateSettings) -> N
     if precision == "int8":
         to_int8(encoder)
         network.context.token_mixer.quantize()
-        for each in network.context.speakers.values():
-            to_int8(each.token)
+        for speaker in network.context.speakers.values():
+            to_int8(speaker.get_submodule("token"))
     return network.to(device).eval()

@@ -90,10 +90,10 @@ def turn_lessons(dialogues: Sequence[Dialogue], pack: Pack) -> list[Lesson]:
     real, given = [each for each in dialogues if each.kind not in SYNTHETIC], pack_examples(pack)
     names = [name for name in SHARED if _suits(name, _turns(given, name), real)]
     names += pack.turn_layers("category")
+    speakers: tuple[Speaker, ...] = ("user", "system")
     lessons = []
     for name in names:
-        speaker: Speaker
-        for speaker in filter(_declared(name, pack).applies_to, ("user", "system")):
+        for speaker in filter(_declared(name, pack).applies_to, speakers):
             examples, turns = (
                 _sample([turn for turn in _turns(each, name) if turn.speaker == speaker], name)
                 for each in (given, real)

@@ -172,8 +172,8 @@ def _dictated(text: str, rest: str) -> Iterator[Run]:
     """Phone numbers of which a part alone would pass for a time or an amount."""
     for match in _DICTATED.finditer(rest):
         places = [at for at in range(*match.span()) if rest[at].isdigit()]
-        is_odd = re.search("[$£:/.a-z]", match[0]) and DICTATED_DIGITS.search(match[0])
-        is_odd = is_odd and any(map(str.isdigit, HARMLESS.sub("", match[0])))
+        is_broken = re.search("[$£:/.a-z]", match[0]) and DICTATED_DIGITS.search(match[0])
+        is_odd = is_broken and any(map(str.isdigit, HARMLESS.sub("", match[0])))
         is_alone = match[0] == text.strip(" .。") or _NO_AMOUNT.match(match[0])
         if is_odd and (is_alone or announced(text, match.start()) == "phone"):
             yield Run("".join(rest[at] for at in places), tuple((at, at + 1) for at in places))
