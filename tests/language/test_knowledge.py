@@ -99,3 +99,15 @@ def test_retrieval_goes_by_sound_and_then_by_character():
         ("艳", pytest.approx(0.92, abs=0.01)),
     ]
     assert index.search("名田的名", limit=1)[0][0] == "明"
+
+
+@pytest.mark.parametrize(
+    ("text", "char"),
+    [
+        ("上面一个日下面一个兆", "晁"),
+        ("诉讼费咋没给我记上有没有身份证", ""),
+        ("那我发别人家豆腐宋嫂鱼羹没了给换成九转大肠吧", ""),
+    ],
+)
+def test_with_no_sound_parts_name_a_character_and_talk_names_none(text, char):
+    assert resolve(text) == char

@@ -7,6 +7,7 @@ lists, and how close the description is to a stored one.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from math import log
@@ -49,6 +50,7 @@ from turnmill.language.zh.shapes import (
     TEMPLATES,
     Parts,
     canonical,
+    components,
     read_parts,
     shape_fit,
     spoken_shapes,
@@ -62,6 +64,8 @@ SOME_EVIDENCE = 1.0
 TELLING = 3
 ENOUGH_UNHEARD = 10
 """What it takes to name a character whose sound was not given."""
+MOST_PARTS = 5
+"""A text that names more, and gives no sound, is ordinary talk."""
 ANY_WORD, NOT_RARE, HEADWORD, PER_COMMONNESS, PER_EXTRA_CHARACTER = 4.5, 0.9, 0.9, 0.65, 4.0
 PER_LOG_IN_PAIRS = -0.33
 """A character that is in many words makes one by chance, and is seldom described by just that."""
@@ -302,6 +306,25 @@ def _candidates(heard: str) -> tuple[str, ...]:
     return tuple(each for each in (*surname_ranks(), *given_name_characters()) if len(each) == 1)
 
 
+@cache
+def _holders() -> dict[str, set[str]]:
+    """The characters of names that have each part, at most two splits down."""
+    holders = defaultdict[str, set[str]](set)
+    for char in _candidates(""):
+        for part in (part for part, depth in components(char).items() if depth < 3):
+            holders[part].add(char)
+    return dict(holders)
+
+
+def _made_of(parts: Parts) -> tuple[str, ...]:
+    """With no sound to go by: the characters that have a part that was named, or are in one."""
+    if len(named := set(parts.present)) > MOST_PARTS:
+        return ()
+    found = {char for part in named for char in _holders().get(part, ())}
+    found.update(char for part in named if parts.derived for char in components(part))
+    return tuple(char for char in _candidates("") if char in found)
+
+
 def _prior(char: str, heard: str, surname: bool, in_word: bool) -> float:
     known = character(char)
     score = min(PER_LOG_IN_NAMES * log(1 + known.in_names), MOST_FOR_NAMES)
@@ -324,7 +347,8 @@ def _prior(char: str, heard: str, surname: bool, in_word: bool) -> float:
 def guess(text: str, heard: str, surname: bool = False, files: Files = ()) -> Guess:
     """The character that a description means, among those that sound like `heard`, if given."""
     hints = _hints(text, heard)
-    candidates = _candidates(heard)
+    if not (candidates := _candidates(heard) if heard else _made_of(hints.parts)):
+        return Guess("", 0.0)
     words = [_word_evidence(phrase, candidates, heard, hints.heads) for phrase in hints.phrases]
     # A phrase that is no word may be a list of parts: 王里的理.
     phrases = list(zip(words, map(read_parts, hints.phrases), strict=True))
