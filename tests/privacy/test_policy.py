@@ -1,9 +1,12 @@
 import re
+from pathlib import Path
 
 import pytest
 
+import turnmill
 from tests.privacy.talk import anonymized, configured, said, talk
-from turnmill.corpus.records import Note
+from turnmill import api
+from turnmill.corpus.records import Note, note
 
 
 @pytest.mark.parametrize("tagger", [True, False])
@@ -58,6 +61,7 @@ def test_allowed_patterns_stay():
         ("Contact Reason", "Warranty", True),
         ("Contact Reason", "Tariq Aziz", False),
         ("Account", "Premium", True),
+        ("shared_ride", "True", True),
         ("Phone", "unknown", True),
         ("Notes", "mary_jane_smith", False),
         ("Notes", "WillBrown", False),
@@ -84,3 +88,23 @@ def test_a_column_is_judged_by_its_name_and_its_text(private):
     assert not re.search(
         "Tom|Hope|Stone|04-12|梅|526|Tariq", " ".join(each.value for each in result)
     )
+
+
+def _schema(dialogues):
+    """All that labels say in the words of a schema, and not in a speaker's."""
+    return [
+        (each.name, each.layer in ("anomaly", "control") and each.value, note(each, "domain"))
+        for dialogue in dialogues
+        for turn in dialogue.turns
+        for each in turn.labels
+        if each.layer != "surrogate"
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["", "sgd/dialogues_001.json", "convlab/multiwoz21_dummy_data.json"]
+)
+def test_the_names_of_labels_stay(request, name):
+    sample = Path(turnmill.__file__).with_name("sample") / "calls/labelled.jsonl"
+    source = request.getfixturevalue("public_data") / name if name else sample
+    assert _schema(api.apply("anonymize", source)) == _schema(api.apply("read", source))

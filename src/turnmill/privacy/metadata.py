@@ -26,8 +26,11 @@ from turnmill.privacy.wording import WORD, cues, listed, lower
 
 # The most characters in a value that is personal from end to end, and in a Chinese name.
 LONGEST_VALUE, LONGEST_NAME = 120, 4
+# A label's notes with these names say where it stands in its schema.
+SCHEMA_NOTES = ("domain", "slot", "act", "target")
 _PERSON, _PARTY = listed("name_columns"), listed("party_columns")
 _HANDLE = re.compile(rf"{listed('handle_columns').pattern}\Z")
+_CONSTANT, _TERM = listed("constants"), re.compile(r"[A-Za-z]+(?:_[A-Za-z]+|_\d\d?)+")
 _PERSONAL_LAYERS = layers_with(personal=True)
 
 
@@ -36,6 +39,7 @@ class Field(NamedTuple):
     value: str
     kind: str = ""
     """The kind of personal data that its name says it to be."""
+    of_label: bool = False
 
     @property
     def text(self) -> str:
@@ -49,6 +53,12 @@ class Field(NamedTuple):
         if is_symbolic(self.kind) and not _is_for_handles(self.name):
             return len(fold(self.value)) >= ANNOUNCED
         return True
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it is a program's word and no person's: True, or a label's Restaurants_2."""
+        is_term = self.of_label and (self.name in SCHEMA_NOTES or _TERM.fullmatch(self.value))
+        return bool(is_term or _CONSTANT.fullmatch(lower(self.value)))
 
 
 def _words(name: str) -> str:
@@ -93,7 +103,11 @@ def _field(label: Label, personal: Mapping[str, str]) -> Field:
         kind = label.name if label.name in KINDS else _kind_of_column(label.name)
     # A slot called just "name" is as often a hotel's.
     is_name = not kind and _PERSON.search(lower(label.name.replace("_", " ")))
-    return Field(label.name, label.value, "name" if is_name else kind)
+    return Field(label.name, label.value, "name" if is_name else kind, True)
+
+
+def _of_note(note: Note) -> Field:
+    return Field(note.name, note.value, of_label=True)
 
 
 def fields(
@@ -112,7 +126,7 @@ def fields(
             # A span's text is read in its turn. It is listed too where it is declared personal.
             field = _field(label, personal)
             found += [field] if label.start is None or field.kind else []
-            found += [Field(each.name, each.value) for each in label.notes]
+            found += map(_of_note, label.notes)
     return list(dict.fromkeys(each for each in found if each.value))
 
 
@@ -147,7 +161,7 @@ def rewrite(
     def relabel(label: Label) -> Label:
         if label.layer == "surrogate":
             return label
-        notes = tuple(Note(name(e.name), value(Field(e.name, e.value))) for e in label.notes)
+        notes = tuple(Note(name(e.name), value(_of_note(e))) for e in label.notes)
         text = value(_field(label, personal)) if label.start is None else label.value
         return replace(
             label, name=name(label.name), group=name(label.group), value=text, notes=notes

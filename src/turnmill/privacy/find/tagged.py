@@ -202,11 +202,14 @@ def _unsaid(reading: Reading) -> Iterator[int]:
     """The fields that need reading. One that a turn has is judged there, in its context."""
     count = len(reading.talk.speakers)
     said = "\n".join(turn.text for turn in reading.dialogue.turns) if reading.fields else ""
+    low = lower(said)
     for at, field in enumerate(reading.fields or (), count):
         # A date or a figure on its own is left to the patterns and to the name of its column.
-        if field.is_declared or not _WORDS.search(field.value):
+        if field.is_declared or field.is_code or not _WORDS.search(field.value):
             continue
-        if len(said) > LONGEST_SEARCHED or field.value not in said:
+        # A label often has in lower case what was said with a capital.
+        value, within = (lower(field.value), low) if field.of_label else (field.value, said)
+        if len(said) > LONGEST_SEARCHED or value not in within:
             yield at
 
 

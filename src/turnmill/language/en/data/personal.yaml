@@ -72,6 +72,8 @@ handle_columns: |
   (?:twitter|instagram|facebook|telegram|we ?chat|skype)(?: id)?
 # The last word in the name of one that holds a category.
 category_columns: reason|type|category|topic|issue|status|channel|method|outcome|intent
+# What programs write in a column or a label.
+constants: true|false|yes|no|none|null|nan|unknown|dontcare
 # The names of those that may hold a person, or a team or a firm.
 party_columns: agent|customer|user|caller|owner|author|contact|submitter|rep|operator|handled by
 # The numbers of a home, which are an address wherever they stand.
