@@ -2,7 +2,7 @@
 
     python -m benchmarks.annotator_gpu MODEL [--copies N]
 
-The input is CRSA's dialogues many times over, each time with other digits and another pad_id word
+The input is CRSA's dialogues many times over, each time with other digits and another filler word
 before each user turn, so that no cache sees a text twice that real calls would not repeat.
 """
 
@@ -18,19 +18,19 @@ from turnmill.annotator.evaluation import items
 from turnmill.annotator.model.card import read_card
 from turnmill.annotator.predict import annotate, label_batch
 from turnmill.annotator.settings import AnnotateSettings
+from turnmill.batching import batched
 from turnmill.corpus.records import Dialogue, Turn, is_labelled
-from turnmill.runner.annotation import annotate_all
+from turnmill.runner.annotation import GPU_BATCH, annotate_all
 from turnmill.runner.gpu import gpu_workers
 
-BATCH = 1000
 FILLERS = "嗯啊哦呃那噢诶哎喂唔额"
 
 
 def copies(dialogues: Sequence[Dialogue], count: int) -> Iterator[Dialogue]:
     rng = Random(0)
-    for _, pad_id in zip(range(count), product(FILLERS, repeat=3), strict=False):
+    for _, filler in zip(range(count), product(FILLERS, repeat=3), strict=False):
         digits = str.maketrans("3456789", "".join(rng.sample("3456789", 7)))
-        opening = {"user": "".join(pad_id) + "，", "system": ""}
+        opening = {"user": "".join(filler) + "，", "system": ""}
         for each in dialogues:
             turns = (
                 Turn(t.speaker, opening[t.speaker] + t.text.translate(digits)) for t in each.turns
@@ -39,10 +39,11 @@ def copies(dialogues: Sequence[Dialogue], count: int) -> Iterator[Dialogue]:
 
 
 def speed(dialogues: list[Dialogue], model: Path, settings: AnnotateSettings) -> None:
-    batches = [dialogues[start : start + BATCH] for start in range(0, len(dialogues), BATCH)]
+    batches = list(batched(dialogues, GPU_BATCH))
     workers, start = gpu_workers(model, settings), time.perf_counter()
-    ends = [time.perf_counter() - start for _ in annotate_all(batches, model, settings, None, ())]
-    warm = min(2 * workers * BATCH, len(ends) // 2)
+    done = annotate_all(model, settings, None, (), 1, dialogues)
+    ends = [time.perf_counter() - start for _ in done]
+    warm = min(2 * workers * GPU_BATCH, len(ends) // 2)
     steady = (len(ends) - warm) / (ends[-1] - ends[warm])
     print(f"{len(ends):,} dialogues, {workers} processes: {len(ends) / ends[-1]:,.0f} a second")
     print(f"  the first after {ends[0]:.1f} s, and {steady:,.0f} a second once all have loaded")

@@ -9,7 +9,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turnmill.batching import batched
 from turnmill.console import say
 from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue, Label, Note, Origin, Turn, layer, note
@@ -40,7 +39,6 @@ __all__ = [
 ]
 
 STEPS = ("read", "anonymize", "clean", "prune", "steps", "track", "annotate", "topics")
-BATCH_DIALOGUES = 1000
 
 Step = Callable[[Iterable[Dialogue]], Iterable[Outcome]]
 OnReject = Callable[[Outcome], object]
@@ -197,8 +195,4 @@ def _step(
 
     if model is None:
         raise TurnmillError("The annotate step needs --model DIR, a folder from `turnmill train`.")
-    folder = Path(model)
-    return lambda dialogues: map(
-        Outcome,
-        annotate_all(batched(dialogues, BATCH_DIALOGUES), folder, params.annotate, pack, knowledge),
-    )
+    return partial(annotate_all, Path(model), params.annotate, pack, knowledge, workers)

@@ -1,4 +1,4 @@
-"""Sharing a GPU among processes. Here they share the CPU."""
+"""Annotating in several processes. Those that would share a GPU share the CPU here."""
 
 import subprocess
 import sys
@@ -7,34 +7,37 @@ import pytest
 import torch
 from msgspec import json
 
+from turnmill.annotator.predict import label_batch
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import unlabelled
 from turnmill.corpus.records import Dialogue
 from turnmill.runner import gpu
-from turnmill.runner.annotation import annotate_all
 
-# In a fresh interpreter, since one in which PyTorch has run on several threads cannot fork.
+# In a fresh interpreter, since pytest's has threads of its own, which a fork would lose.
 SHARED = """
-import sys
+import os, sys
 from pathlib import Path
 from msgspec import json
-from turnmill.runner import annotation
-annotation.gpu_workers = lambda *_: 2
-batches = json.decode(sys.stdin.buffer.read(), type=list[annotation.Batch])
-settings = annotation.AnnotateSettings(precision="fp32", device="cpu")
-done = list(annotation.annotate_all(batches, Path(sys.argv[1]), settings, None, ()))
-assert "torch" not in sys.modules
-sys.stdout.buffer.write(json.encode(done))
+from turnmill.runner import annotation, batches
+model, sharing = Path(sys.argv[1]), int(sys.argv[2])
+annotation.gpu_workers = lambda *_: sharing
+annotation.GPU_BATCH = batches.BATCH_DIALOGUES = 2
+batches.ALONE = 0
+dialogues = json.decode(sys.stdin.buffer.read(), type=list[annotation.Dialogue])
+settings = annotation.AnnotateSettings(device="cpu")
+done = list(annotation.annotate_all(model, settings, None, (), 2, dialogues))
+assert ("torch" in sys.modules) != bool(sharing)
+assert os.times().children_user
+sys.stdout.buffer.write(json.encode([each.dialogue for each in done]))
 """
 
 
-def test_several_processes_give_what_one_gives(model, bookings):
-    batches = [[unlabelled(bookings(2 * n + k)) for k in range(2)] for n in range(9)]
-    alone = list(
-        annotate_all(batches, model, AnnotateSettings(precision="fp32", device="cpu"), None, ())
-    )
-    command = [sys.executable, "-c", SHARED, str(model)]
-    output = subprocess.run(command, input=json.encode(batches), capture_output=True, check=True)
+@pytest.mark.parametrize("on_gpu", [0, 2])
+def test_several_processes_give_what_one_gives(model, bookings, on_gpu):
+    dialogues = [unlabelled(bookings(n)) for n in range(18)]
+    alone = label_batch(dialogues, model, AnnotateSettings(device="cpu"), None, ())
+    command = [sys.executable, "-c", SHARED, str(model), str(on_gpu)]
+    output = subprocess.run(command, input=json.encode(dialogues), capture_output=True, check=True)
 
     def bare(dialogues):
         return [[(e.layer, e.name, e.value) for t in d.turns for e in t.labels] for d in dialogues]

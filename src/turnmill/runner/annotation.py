@@ -1,43 +1,44 @@
-"""Tracking and annotating a stream of dialogues, in several processes where there is a GPU."""
+"""Tracking and annotating a stream of dialogues, in several processes if it is long."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
-
-from msgspec import msgpack
 
 from turnmill.annotator.predict import label_batch
 from turnmill.annotator.settings import AnnotateSettings
+from turnmill.batching import batched
+from turnmill.corpus.ledger import Outcome
 from turnmill.corpus.records import Dialogue
 from turnmill.domains.pack import Pack
+from turnmill.runner.batches import in_batches, shared_out
 from turnmill.runner.gpu import gpu_workers
-from turnmill.runner.pools import in_order
 
+GPU_BATCH = 1000
 FEWEST_SHARED = 8
-"""With fewer batches, starting more processes takes longer than they save."""
-
-Batch = list[Dialogue]
+"""With fewer batches, starting more processes on a GPU takes longer than they save."""
 
 
-def _packed(work: Callable[[Batch], Batch], batch: bytes) -> bytes:
-    """Pickling the labels would take about as long as finding them."""
-    return msgpack.encode(work(msgpack.decode(batch, type=Batch)))
-
-
-def annotate_all(
-    batches: Iterable[Batch],
+def _labelled(
     model: Path,
     settings: AnnotateSettings,
     pack: Pack | None,
     files: tuple[str, ...],
-) -> Iterator[Dialogue]:
-    work = partial(label_batch, model=model, settings=settings, pack=pack, files=files)
-    workers, remaining = gpu_workers(model, settings), iter(batches)
-    first = list(islice(remaining, FEWEST_SHARED if workers > 1 else 0))
-    if len(first) < FEWEST_SHARED:
-        yield from chain.from_iterable(map(work, chain(first, remaining)))
-        return
-    packed = map(msgpack.encode, chain(first, remaining))
-    for result in in_order(partial(_packed, work), packed, workers):
-        yield from msgpack.decode(result, type=Batch)
+    batch: list[Dialogue],
+) -> Iterator[Outcome]:
+    return map(Outcome, label_batch(batch, model, settings, pack, files))
+
+
+def annotate_all(
+    model: Path,
+    settings: AnnotateSettings,
+    pack: Pack | None,
+    files: tuple[str, ...],
+    workers: int,
+    dialogues: Iterable[Dialogue],
+) -> Iterator[Outcome]:
+    """`workers` share the CPU. A GPU gets as many as it has room for."""
+    work = partial(_labelled, model, settings, pack, files)
+    if sharing := gpu_workers(model, settings):
+        # This process must do no batch first: once it has started CUDA, it cannot fork.
+        return shared_out(work, sharing, batched(dialogues, GPU_BATCH), FEWEST_SHARED)
+    return in_batches(work, workers, dialogues)

@@ -27,6 +27,20 @@ def _changes(work: Work, packed: bytes) -> bytes:
     return msgpack.encode([None if new == Outcome(old) else new for new, old in pairs])
 
 
+def shared_out(
+    work: Work, workers: int, batches: Iterator[list[Dialogue]], fewest: int = 2
+) -> Iterator[Outcome]:
+    """In other processes, unless there are so few batches that starting them would not pay."""
+    ahead = list(islice(batches, fewest if workers > 1 else 0))
+    if len(ahead) < fewest:
+        yield from chain.from_iterable(map(work, chain(ahead, batches)))
+        return
+    sent, held = tee(chain(ahead, batches))
+    for result in in_order(partial(_changes, work), map(msgpack.encode, sent), workers):
+        changed = msgpack.decode(result, type=list[Outcome | None])
+        yield from (new or Outcome(old) for new, old in zip(changed, next(held), strict=True))
+
+
 def in_batches(work: Work, workers: int, dialogues: Iterable[Dialogue]) -> Iterator[Outcome]:
     """`work` gives an outcome for each dialogue of a batch, whatever else is in the batch."""
     batches, spent = batched(dialogues, BATCH_DIALOGUES), 0.0
@@ -37,10 +51,4 @@ def in_batches(work: Work, workers: int, dialogues: Iterable[Dialogue]) -> Itera
         yield from outcomes
         if workers > 1 and spent >= ALONE:
             break
-    if len(ahead := list(islice(batches, 2))) < 2:
-        yield from chain.from_iterable(map(work, ahead))
-        return
-    sent, held = tee(chain(ahead, batches))
-    for result in in_order(partial(_changes, work), map(msgpack.encode, sent), workers):
-        changed = msgpack.decode(result, type=list[Outcome | None])
-        yield from (new or Outcome(old) for new, old in zip(changed, next(held), strict=True))
+    yield from shared_out(work, workers, batches)
