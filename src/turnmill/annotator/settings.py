@@ -27,12 +27,14 @@ class TrainSettings(Section):
     """A Hugging Face model's name or folder. Empty: BERT base for the pack's language."""
     sentence_encoder: str = ""
     """The same, for layers of mere names. Empty: one that suits the language of the examples."""
-    layers: int = Field(default=4, ge=0)
+    layers: int = Field(default=6, ge=0)
     """How many of its first layers read a user turn, or 0 for all."""
     system_layers: int = Field(default=1, ge=0)
     """How many of those read a system turn, which is longer and plainer, or 0 for all."""
-    tuned_layers: int = Field(default=3, ge=0)
+    tuned_layers: int = Field(default=5, ge=0)
     """How many of the top ones learn, or 0 for all. The others are frozen, and far quicker."""
+    units: int = Field(default=1024, ge=0)
+    """How many feed-forward units a BERT's layer keeps, or 0 for all. BERT base has 3,072."""
     lora_rank: int = Field(default=0, ge=0)
     """Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs."""
     epochs: int = Field(default=8, ge=1)

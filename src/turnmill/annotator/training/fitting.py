@@ -16,6 +16,7 @@ from turnmill.annotator.model.network import Network
 from turnmill.annotator.settings import TrainSettings
 from turnmill.annotator.training.loss import batch_loss
 from turnmill.annotator.training.targets import Instance
+from turnmill.annotator.training.thinning import can_thin, thin
 from turnmill.console import progress, say
 from turnmill.int8 import to_int8
 from turnmill.ml import has_bf16, pick_device, with_lora
@@ -193,6 +194,10 @@ def fit(
     backbone, config, tokenizer = pretrained(
         settings.backbone, settings.layers, torch.bfloat16 if bf16 else torch.float32
     )
+    if can_thin(config, settings.units):
+        turns = (turn for each in instances for turn in each.turns)
+        thin(Encoder(backbone, tokenizer), turns, settings.units)
+        config.intermediate_size = settings.units
     _freeze(backbone, settings.tuned_layers)
     if settings.lora_rank:
         backbone = with_lora(backbone, settings.lora_rank)
