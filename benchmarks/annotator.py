@@ -20,7 +20,7 @@ from turnmill.annotator.training.examples import hold_out, merge_excerpts
 from turnmill.annotator.training.train import predict
 from turnmill.cli.score import print_scores
 from turnmill.cli.train import train
-from turnmill.corpus.records import Dialogue
+from turnmill.corpus.records import Dialogue, has_any
 from turnmill.formats.corpora.plain import to_line
 from turnmill.metrics.labels import exact_match, micro_f1
 from turnmill.raw_files import read_labelled
@@ -56,7 +56,9 @@ def last_exchange(pairs: Pairs) -> dict[str, float]:
         "records": len(pairs),
         "stage": exact_match(sets("stage")),
         "question": exact_match(sets("question", -2)),
-        "has_anomaly": exact_match((bool(g), bool(p)) for g, p in sets("anomaly")),
+        "has_anomaly": exact_match(
+            tuple(bool(has_any(each.turns[-1], "anomaly")) for each in pair) for pair in pairs
+        ),
         "reason": exact_match(sets("anomaly")),
         "slot_f1": micro_f1(sets("state")).f1,
         "all_slots": exact_match(sets("state")),

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnmill.console import say
-from turnmill.errors import TurnmillError
+from turnmill.errors import TurnmillError, missing_extra
 
 if TYPE_CHECKING:
     import torch
@@ -96,7 +96,7 @@ def with_lora(network: Any, rank: int) -> Any:
     try:
         from peft import LoraConfig, get_peft_model
     except ImportError:
-        raise TurnmillError("LoRA needs PEFT: pip install 'turnmill[lora]'.") from None
+        raise missing_extra("LoRA", "lora") from None
 
     config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
     # PEFT warns of the settings that it adjusts by itself, as for GPT-2's transposed weights.

@@ -2,11 +2,14 @@ import pytest
 
 from tests.annotator.labels import dialogue, given, user
 from turnmill.annotator.abstention import first_likely, likely
-from turnmill.annotator.evaluation import layer_scores
+from turnmill.annotator.evaluation import layer_scores, score, with_best_guess
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import labelled, unlabelled
-from turnmill.corpus.records import PARTIAL, Label, Turn, is_known, is_withheld, notes
+from turnmill.annotator.training.train import predict
+from turnmill.corpus.records import PARTIAL, Label, Turn, has_any, is_known, is_withheld, notes
+from turnmill.domains.pack import load_pack
+from turnmill.formats.corpora.crsa import to_record
 
 
 def guess(confidence, name="", value="", *marks):
@@ -44,6 +47,18 @@ def test_a_type_is_given_where_its_reason_is_in_doubt(exact, vague, released):
     assert first_likely(answers, 0.5) == [released]
 
 
+@pytest.mark.parametrize(("empty", "known"), [(0.2, True), (0.4, None)])
+def test_that_there_is_an_anomaly_is_told_where_its_type_is_in_doubt(empty, known):
+    answers = [guess(0.45, "vague", "vague_date"), guess(0.45, "vague"), guess(empty)]
+    turn = Turn("user", "好", tuple(first_likely(answers, 0.7)))
+    assert not is_known(turn, "anomaly")
+    assert has_any(turn, "anomaly") is known
+    record = to_record(dialogue(turn), load_pack("airline"))
+    assert record["Dialogue"]["user"]["anomaly_analysis"] == (
+        {"has_anomaly": True} if known else {}
+    )
+
+
 def test_to_abstain_is_not_to_say_that_a_layer_is_empty():
     gold = user("好", given("anomaly"))
     pairs = [(gold, Turn("user", "好", (each,))) for each in (guess(0.9), withheld("a", "0.4"))]
@@ -71,3 +86,10 @@ def test_every_layer_of_the_network_abstains(model, bookings):
             if name != "anomaly" and not {None, 1} & {*chances}:
                 assert not is_known(after, name)
     assert any(is_withheld(each) for turn in shy.turns for each in turn.labels)
+
+
+def test_the_best_guess_is_scored_beside_what_is_released(model, bookings):
+    gold = [bookings(700)]
+    sure, shy = (predict(gold, model, AnnotateSettings(min_confidence=least)) for least in (0, 1))
+    scores = with_best_guess(score(shy), sure)["state"]
+    assert scores["exact"] < scores["best_guess"] == score(sure)["state"]["exact"]

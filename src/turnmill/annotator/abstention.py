@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from turnmill.corpus.records import PARTIAL, Label, is_blank, notes
+from turnmill.corpus.records import PARTIAL, PRESENT, Label, Note, is_blank, notes
 
 NOTHING = "(none)"
 """The guess that a layer is empty."""
@@ -33,8 +33,15 @@ def likely(labels: Sequence[Label], least: float) -> list[Label]:
 
 
 def first_likely(answers: Sequence[Label], least: float) -> list[Label]:
-    """The same for a layer of one label, where each answer says less than the one before."""
+    """The same for a layer of one label, where each answer says less than the one before.
+
+    Where no name is likely, it can still be likely that the layer is not empty.
+    """
     if _is_likely(answers[0], least):
         return [answers[0]]
     vaguer = [_partial(each) for each in answers[1:] if _is_likely(each, least)]
-    return vaguer[:1] or [_withheld(answers[:1])]
+    withheld = _withheld(answers[:1])
+    present = next((1 - (each.confidence or 0) for each in answers if is_blank(each)), 0)
+    if present >= least:
+        withheld = replace(withheld, notes=(*withheld.notes, Note(PRESENT, f"{present:.3f}")))
+    return vaguer[:1] or [withheld]

@@ -6,7 +6,16 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from turnmill.annotator.layers import CATEGORY_LAYERS, CLAUSE_LAYERS, LEARNT
 from turnmill.annotator.model.calibration import Outcomes, calibration_error
 from turnmill.corpus.layers import LAYERS, layers_with
-from turnmill.corpus.records import Dialogue, Label, Turn, is_known, is_labelled, layer, note
+from turnmill.corpus.records import (
+    Dialogue,
+    Label,
+    Turn,
+    has_any,
+    is_known,
+    is_labelled,
+    layer,
+    note,
+)
 from turnmill.metrics.labels import (
     Extraction,
     b_cubed,
@@ -77,7 +86,7 @@ def layer_scores(name: str, turns: Sequence[tuple[Turn, Turn]]) -> dict[str, flo
     scores["coverage"] = len(answered) / len(turns)
     if name == "anomaly":
         types = [[{each.name for each in layer(turn, name)} for turn in pair] for pair in answered]
-        scores["has_anomaly"] = sum(bool(g) == bool(p) for g, p in types) / len(turns)
+        scores["has_anomaly"] = exact_match((has_any(g, name), has_any(p, name)) for g, p in turns)
         scores["type"] = sum(g == p for g, p in types) / len(turns)
     if name not in JUDGED_WHOLE:
         scores |= micro_f1((items(g, name), items(p, name)) for g, p in turns)._asdict()
@@ -139,7 +148,19 @@ def _revisions(pairs: Pairs, layers: Sequence[str]) -> dict[str, float]:
 
 
 def outcomes(pairs: Pairs, name: str) -> Outcomes:
-    return _outcomes(_turns(pairs, name), name)
+    """To calibrate on. A value that a dialogue carries from turn to turn was one guess."""
+    own = (_outcomes(_turns([pair], name), name) for pair in pairs)
+    carried = name in layers_with(running=True)
+    return [each for judged in own for each in (dict.fromkeys(judged) if carried else judged)]
+
+
+def with_best_guess(scores: Scores, unwithheld: Pairs) -> Scores:
+    """Add what `exact` is for each layer when nothing is withheld."""
+    best = score(unwithheld)
+    return {
+        name: each | {"best_guess": best[name]["exact"]} if "exact" in each else each
+        for name, each in scores.items()
+    }
 
 
 def score(pairs: Pairs) -> Scores:

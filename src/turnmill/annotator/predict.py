@@ -17,7 +17,7 @@ from turnmill.annotator.model.card import CARD, ModelCard, model_pack, read_card
 from turnmill.annotator.partial import with_partial, without_partial
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.turns.classifier import classify_turns, has_turn_classifier
-from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_labelled, layer
+from turnmill.corpus.records import Dialogue, Label, Turn, exchanges, is_blank, is_labelled, layer
 from turnmill.domains.normalize import normalize
 from turnmill.domains.pack import Pack
 from turnmill.subslot.tracker import track
@@ -108,8 +108,10 @@ def _settle(name: str, labels: list[Label], card: ModelCard, least: float) -> li
     scale = card.calibration.get(name, IDENTITY)
 
     def honest(label: Label) -> Label:
+        # Among categories the blank was handicapped already, and is not marked down again.
+        own = (scale[0], 0.0) if name in CATEGORY_LAYERS and is_blank(label) else scale
         known = label.confidence
-        return label if known is None else replace(label, confidence=calibrated(known, scale))
+        return label if known is None else replace(label, confidence=calibrated(known, own))
 
     if name in CATEGORY_LAYERS:
         return first_likely(list(map(honest, labels)), least)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from turnmill.annotator.dialogue.classifier import classify, has_classifier
 from turnmill.annotator.dialogue.scoring import dialogue_scores
-from turnmill.annotator.evaluation import Scores, score
+from turnmill.annotator.evaluation import Scores, score, with_best_guess
 from turnmill.annotator.model.card import CARD
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import (
@@ -69,7 +69,8 @@ def _score_turns(gold: Sequence[Dialogue], model: Path, settings: AnnotateSettin
     seconds = (time.perf_counter() - start) / len(gold)
     if scores := score(pairs):
         scores["revision"]["seconds_per_dialogue"] = round(seconds, 4)
-    return scores
+    unwithheld = predict(gold, model, settings.model_copy(update={"min_confidence": 0}))
+    return with_best_guess(scores, unwithheld)
 
 
 def score_file(files: Sequence[str], predictions: str) -> Scores:

@@ -27,6 +27,8 @@ class Note(Struct, frozen=True, gc=False):
 
 DOUBTS = ("guess", "chance")
 """The notes that make a blank a withheld label."""
+PRESENT = "present"
+"""On a withheld label: the chance that its layer is not empty, where that is likely."""
 PARTIAL = Note("partial", "true")
 """On a label: it is right, but its layer may lack others there."""
 
@@ -110,6 +112,13 @@ def is_labelled(record: Turn | Dialogue, name: str) -> bool:
 def is_known(record: Turn | Dialogue, name: str) -> bool:
     """Whether the layer is labelled, and not withheld."""
     return any(each.layer == name and not is_withheld(each) for each in record.labels)
+
+
+def has_any(record: Turn | Dialogue, name: str) -> bool | None:
+    """Whether the layer is other than empty. That can be known where its label is withheld."""
+    if is_known(record, name):
+        return bool(layer(record, name))
+    return any(each.layer == name and note(each, PRESENT) for each in record.labels) or None
 
 
 def exchanges(dialogue: Dialogue) -> Iterator[tuple[int | None, int | None]]:

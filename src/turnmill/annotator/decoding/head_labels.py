@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from scipy.special import softmax
 
 from turnmill.annotator.decisions import Prediction
 from turnmill.annotator.model.label_schema import Category, LabelSchema, Task
@@ -61,11 +62,17 @@ def _span_labels(
             yield turn, replace(label, value=value, start=end - len(value), end=end)
 
 
+def _blanks(scores: np.ndarray, task: Task, categories: Sequence[Category]) -> Iterator[Label]:
+    """Each turn's chance of having no category."""
+    chances = softmax(scores, 1)[:, categories.index(Category())]
+    return (Category().label(task.layer, each) for each in chances.tolist())
+
+
 def _bare_names(scores: np.ndarray, task: Task, categories: Sequence[Category]) -> Iterator[Label]:
     """Each turn's likeliest name, whatever its value: an anomaly's type, without the reason."""
     names = sorted({each.name for each in categories})
-    odds = np.exp(scores - scores.max(1, keepdims=True))
-    sums = odds @ np.array([[each.name == name for name in names] for each in categories])
+    named = np.array([[each.name == name for name in names] for each in categories])
+    sums = softmax(scores, 1) @ named
     for number, chance in predictions(np.log(sums + 1e-30)):
         yield Category(names[number]).label(task.layer, chance)
 
@@ -86,6 +93,8 @@ def head_labels(
             yield turn, categories[number].label(task.layer, chance)
         if any(each.value for each in categories):
             yield from zip(asked, _bare_names(scores, task, categories), strict=True)
+        if Category() in categories:
+            yield from zip(asked, _blanks(scores, task, categories), strict=True)
     else:
         odds = head(batch.encoded, asked).sigmoid().cpu().numpy()
         for turn, chance in zip(asked, np.maximum(odds, 1 - odds).min(1).tolist(), strict=True):

@@ -10,7 +10,8 @@ IDENTITY = (1.0, 0.0)
 # no labels for the layers that are not named. A state's confidence is that of its weakest step.
 FROM_REAL = {
     "": (0.7, -0.5),
-    "state": (0.35, 0.3),
+    "anomaly": (0.8, -0.2),
+    "state": (0.45, 0.3),
     "option": (0.4, 0.4),
     "choice": (0.3, 0.8),
     "personal": (0.3, 1.0),
@@ -26,7 +27,7 @@ FROM_SIMULATED = {
     "personal": (0.2, 1.0),
 }
 """Simulated dialogues are far easier than real ones, so a network is far too sure of itself."""
-PULL = 2.0
+PULL = 5.0
 """How strongly a fit on few labels stays near the usual one."""
 EDGE = 1e-4
 LEAST_SLOPE = 0.05

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score
+from turnmill.annotator.evaluation import Pairs, Scores, outcomes, score, with_best_guess
 from turnmill.annotator.layers import taught_by
 from turnmill.annotator.model.calibration import fit_scale, usual_scale
 from turnmill.annotator.model.card import CARD, ModelCard, write_pack
@@ -50,7 +50,7 @@ def _assess(
         for name, usual in card.calibration.items()
     }
     write_json(folder / CARD, replace(card, calibration=scales))
-    return score(predict(held, folder, reading))
+    return with_best_guess(score(predict(held, folder, reading)), pairs)
 
 
 def train(

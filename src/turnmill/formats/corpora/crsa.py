@@ -11,7 +11,7 @@ from turnmill.corpus.records import (
     Speaker,
     Turn,
     exchanges,
-    is_known,
+    has_any,
     is_labelled,
     layer,
     note,
@@ -260,8 +260,8 @@ def to_record(dialogue: Dialogue, pack: "Pack") -> Json:
         for name, key in (("question", "question"), ("statement", "statements"))
         if layer(system, name) or (name == "question" and is_labelled(system, name))
     }
-    anomalies = layer(user, "anomaly")
-    anomaly: Json = {"has_anomaly": bool(anomalies)} if is_known(user, "anomaly") else {}
+    anomalies, has_anomaly = layer(user, "anomaly"), has_any(user, "anomaly")
+    anomaly: Json = {} if has_anomaly is None else {"has_anomaly": has_anomaly}
     if anomalies:
         anomaly["anomaly_reason"] = anomalies[0].value or anomalies[0].name
     record = {
