@@ -165,11 +165,13 @@ train:
   # The same, for layers of mere names. Empty: one that suits the language of the examples.
   sentence_encoder: ''
   # How many of its first layers read a user turn, or 0 for all.
-  layers: 4
+  layers: 6
   # How many of those read a system turn, which is longer and plainer, or 0 for all.
   system_layers: 1
   # How many of the top ones learn, or 0 for all. The others are frozen, and far quicker.
-  tuned_layers: 3
+  tuned_layers: 5
+  # How many feed-forward units a BERT's layer keeps, or 0 for all. BERT base has 3,072.
+  units: 1024
   # Above 0, the backbone is tuned through LoRA of this rank, as a large decoder needs.
   lora_rank: 0
   # Passes over the labelled dialogues. A handful of dialogues gets more.
