@@ -17,7 +17,6 @@ from turnmill.audio.decoding import RATE, Stretch
 from turnmill.audio.models import load_whisper
 from turnmill.audio.settings import TranscribeSettings
 from turnmill.audio.windows import Clip, Window, Word, pack
-from turnmill.batching import batched
 from turnmill.errors import TurnmillError
 from turnmill.language.lexicon import LANGUAGES
 
@@ -31,6 +30,7 @@ LOOPING, NO_SPEECH, UNLIKELY = 2.4, 0.6, -1.0
 
 # The last character of a word, and a token that is part of that word: its letters, or punctuation.
 _GOES_ON = re.compile(r"[A-Za-zÀ-ɏ'’]{2}|.[^\w\s]+$")
+_REPEATS = re.compile(r"(.{1,80}?)\1{3,}")
 
 
 @dataclass(eq=False)
@@ -82,7 +82,7 @@ class Recognizer:
         """Add the words of each window to its hearing.
 
         Whisper can repeat itself without end, and can pass over a part of its window. Those clips
-        are heard again, in other company.
+        are heard again, in other company. A clip that loops even alone loses its repeats.
         """
         again: list[Work] = []
         missed, beside = (
@@ -90,18 +90,26 @@ class Recognizer:
             defaultdict[Hearing, list[Clip]](list),
         )
         for (hearing, window), heard in zip(batch, self._heard(batch, False), strict=True):
-            clips, half = window.clips, (len(window.clips) + 1) // 2
-            hearing.texts.update(zip((each.stretch for each in clips), heard.texts, strict=True))
+            clips = window.clips
+            texts = [""] * len(clips) if heard.loops else heard.texts
+            hearing.texts.update(zip((each.stretch for each in clips), texts, strict=True))
             if heard.loops:
-                again += [(hearing, Window(each)) for each in (clips[:half], clips[half:]) if each]
-            elif any(heard.texts):
+                again += [(hearing, each) for each in window.halves()]
+            elif any(texts):
                 missed[hearing] += compress(clips, heard.missed)
                 beside[hearing] += compress(clips, heard.robbed())
         for doubts in (missed, beside):
             again += [(hearing, each) for hearing, clips in doubts.items() for each in pack(clips)]
-        for rest in batched(again, self.batch_size):
+        while again:
+            rest, again = again[: self.batch_size], again[self.batch_size :]
             for (hearing, window), heard in zip(rest, self._heard(rest, True), strict=True):
-                pairs = zip(window.clips, heard.texts, strict=True)
+                if heard.loops and window.clips[1:]:
+                    again += [(hearing, each) for each in window.halves()]
+                    continue
+                texts = (
+                    [_REPEATS.sub(r"\1", e) for e in heard.texts] if heard.loops else heard.texts
+                )
+                pairs = zip(window.clips, texts, strict=True)
                 hearing.texts.update((clip.stretch, text) for clip, text in pairs if text)
 
     def _heard(self, batch: Sequence[Work], is_second: bool) -> list[Heard]:

@@ -46,6 +46,10 @@ class Window:
     def __len__(self) -> int:
         return self.starts()[-1] + len(self.clips[-1].samples)
 
+    def halves(self) -> list["Window"]:
+        half = (len(self.clips) + 1) // 2
+        return [Window(each) for each in (self.clips[:half], self.clips[half:]) if each]
+
     def samples(self) -> np.ndarray:
         samples = np.zeros(WINDOW, np.float32)
         for clip, start in zip(self.clips, self.starts(), strict=True):
