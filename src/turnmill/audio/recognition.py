@@ -21,7 +21,7 @@ from turnmill.errors import TurnmillError
 from turnmill.language.lexicon import LANGUAGES
 
 BATCH = {"cpu": 4, "cuda": 16}
-SECOND_BEAM = 5
+BEAM, SECOND_BEAM = 3, 5
 TOKENS_PER_SECOND = 14
 """More than anyone says."""
 SURE_OF_LANGUAGE = 0.9
@@ -49,14 +49,10 @@ class Heard(NamedTuple):
     missed: list[bool]
     loops: bool
 
-    def robbed(self) -> list[bool]:
-        """The clips beside one that was passed over and yet has words, which may be theirs."""
-        thieves = [
-            False,
-            *(a and bool(b) for a, b in zip(self.missed, self.texts, strict=True)),
-            False,
-        ]
-        return [not own and (thieves[n] or thieves[n + 2]) for n, own in enumerate(self.missed)]
+    def beside(self) -> list[bool]:
+        """The clips next to one that was passed over, whose words may have slipped either way."""
+        missed = [False, *self.missed, False]
+        return [not own and (missed[n] or missed[n + 2]) for n, own in enumerate(self.missed)]
 
 
 class Recognizer:
@@ -97,7 +93,7 @@ class Recognizer:
                 again += [(hearing, each) for each in window.halves()]
             elif any(texts):
                 missed[hearing] += compress(clips, heard.missed)
-                beside[hearing] += compress(clips, heard.robbed())
+                beside[hearing] += compress(clips, heard.beside())
         for doubts in (missed, beside):
             again += [(hearing, each) for hearing, clips in doubts.items() for each in pack(clips)]
         while again:
@@ -128,7 +124,7 @@ class Recognizer:
         results = whisper.model.generate(
             states,
             prompts,
-            beam_size=SECOND_BEAM if is_second else 1,
+            beam_size=SECOND_BEAM if is_second else BEAM,
             max_length=min(whisper.max_length, 2 * most),
             return_scores=True,
             return_no_speech_prob=True,
@@ -152,7 +148,8 @@ class Recognizer:
             words = _words(tokenizer, tokens[place], path, whisper.tokens_per_second)
             texts = [tidy(each, tokenizer.language_code) for each in window.texts(words)]
             missed = window.passed_over(words, texts)
-            heard.append(Heard(texts, missed, get_compression_ratio("".join(texts)) > LOOPING))
+            loops = max(map(get_compression_ratio, ["".join(texts), *texts])) > LOOPING
+            heard.append(Heard(texts, missed, loops))
         return heard
 
     def _settle_languages(self, hearings: Sequence[Hearing], states: Any) -> None:
