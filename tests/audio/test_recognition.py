@@ -21,6 +21,22 @@ class Stuck(Recognizer):
         return found
 
 
+class Slipping(Stuck):
+    """Passes over the second clip at first, and gives its words to the third."""
+
+    def _heard(self, batch, is_second):
+        if is_second:
+            return super()._heard(batch, is_second)
+        return [Heard(["word 3", "", "word 4", "word 6"], [False, True, False, False], False)]
+
+
+def test_the_clips_beside_a_gap_are_heard_again():
+    hearing = Hearing()
+    window = Window([Clip(Stretch(n, n + 1, 0), np.ones(FRAME)) for n in range(3, 7)])
+    Slipping().hear([(hearing, window)])
+    assert list(hearing.texts.values()) == [f"word {n}" for n in range(3, 7)]
+
+
 def test_a_loop_costs_no_other_clip_and_is_cut_short():
     hearing = Hearing()
     window = Window([Clip(Stretch(n, n + 1, 0), np.ones(FRAME)) for n in range(7)])

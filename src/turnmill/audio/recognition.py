@@ -27,6 +27,8 @@ TOKENS_PER_SECOND = 14
 SURE_OF_LANGUAGE = 0.9
 # Whisper's own thresholds, for text that loops and for text that was invented.
 LOOPING, NO_SPEECH, UNLIKELY = 2.4, 0.6, -1.0
+UNLIKELY_ALONE = -1.5
+"""With no words around it, a true "Yes" scores below Whisper's threshold."""
 
 # The last character of a word, and a token that is part of that word: its letters, or punctuation.
 _GOES_ON = re.compile(r"[A-Za-zÀ-ɏ'’]{2}|.[^\w\s]+$")
@@ -130,10 +132,10 @@ class Recognizer:
             return_no_speech_prob=True,
         )
         # What was passed over once may well be a cough, so then one sign of invention is enough.
-        is_invented = any if is_second else all
+        is_invented, least = (any, UNLIKELY_ALONE) if is_second else (all, UNLIKELY)
         tokens = [
             [token for token in each.sequences_ids[0] if token < tokenizers[0].eot]
-            if not is_invented([each.no_speech_prob > NO_SPEECH, each.scores[0] < UNLIKELY])
+            if not is_invented([each.no_speech_prob > NO_SPEECH, each.scores[0] < least])
             else []
             for each in results
         ]
