@@ -23,6 +23,8 @@ RUN_ON = ["johnatyahoo.com", "smith.johnnert icloud.com", "john.smithathotmail.c
 MAILBOXES = [
     *RUN_ON,
     "j-o-h-n at gmail dot com",
+    "Johnnic 64 at Outlook.net",
+    "Johnnic under score lee at gmail.com",
     "J. O. H. N. 42 at yahoo.com",
     "j, o, h, n, 42, at gmail dot com",
     "john.smith.at.gmail.com",
@@ -60,6 +62,29 @@ def test_a_mailbox_goes_whole(mailbox):
 @pytest.mark.parametrize("mailbox", RUN_ON)
 def test_a_mailbox_that_lost_its_at_needs_no_cue(mailbox):
     assert emails(f"Try {mailbox}, then.") == [(4, 4 + len(mailbox))]
+
+
+@pytest.mark.parametrize(
+    ("text", "mailbox"),
+    [("Try Oksa. 64 at gmail.com", "Oksa. 64 at gmail.com"), ("It is 64@qq.com", "64@qq.com")],
+)
+def test_a_mailbox_takes_in_the_name_before_its_digits(text, mailbox):
+    assert [text[start:end] for start, end in emails(text)] == [mailbox]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "part", "stays"),
+    [
+        ("Now the last four digits of your card.", "They are $3.821.", "821", False),
+        ("And the zip code.", "Sure, 4.0716.", "0716", False),
+        ("How is your last name written?", "It goes in AKA, MVR.", "MVR", False),
+        ("How much is in the account?", "About $38.21.", "38.21", True),
+        ("What rate were you quoted?", "It was $3.821.", "3.821", True),
+        ("Can I take your full name?", "OK, I will look.", "OK, I", True),
+    ],
+)
+def test_a_reply_that_was_written_as_something_else(question, answer, part, stays):
+    assert (part in anonymized(question, answer)) == stays
 
 
 @pytest.mark.parametrize("text", HARMLESS)

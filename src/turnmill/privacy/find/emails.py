@@ -14,7 +14,7 @@ DOT = rf"(?:\.| ?{phrases(_WORDS['dot'])} ?)"
 _PART = f"[a-z{DIGIT[1:-1]}]"
 # A word, or one that is spelled out: j o h n, J. O. H. N.
 _SEGMENT = rf"(?:(?:{_PART}[.,]?[ ](?={_PART}(?!{_PART})|\d)){{1,30}}+)?{_PART}{{1,64}}+"
-_JOINT = rf"(?:[._%+-]{{1,3}}|'(?=[a-z]{{3}})|{DOT}| (?:underscore|dash) )"
+_JOINT = rf"(?:[._%+-]{{1,3}}|'(?=[a-z]{{3}})|{DOT}| (?:under ?score|dash|hyphen) )"
 _LOCAL = re.compile(rf"(?<![a-z0-9']){_SEGMENT}(?:{_JOINT}{_SEGMENT}){{0,8}}[._-]?\Z", re.ASCII)
 _KNOWN_DOMAIN = (
     rf"(?:[a-z0-9-]{{1,40}}|{DIGIT}{{3}})(?:{DOT}[a-z0-9-]{{1,40}}){{0,3}}?"
@@ -29,9 +29,21 @@ _RUN_ON = re.compile(
     rf"(?<![\w.@/-])(?:\w{{3,64}}at|\w{{2,64}}(?:\.\w{{2,64}}){{1,3}}(?:at|(?<!\.com) )){_HOST}",
     re.ASCII,
 )
+# It also sets a mailbox's digits apart: "annlee 64 at", "Annlee. 64 at".
+_BEFORE_DIGITS = re.compile(r"(?<![\w'.@])([a-z]{2,40}(?:\.[a-z]{2,40})?)[.,]? \Z", re.ASCII)
+FEW_DIGITS = 4
 LONGEST_LOCAL = 120
 SIGN = f"@|{AT.pattern}{_KNOWN_DOMAIN}|{_HOST}"
 """A pattern that is found in the lower case of every text with an address."""
+
+
+def _start(low: str, first: int, local: re.Match[str]) -> int:
+    """A few digits are no mailbox, so the word before them belongs to it, if it may be a name."""
+    is_few = local[0].isdigit() and len(local[0]) <= FEW_DIGITS
+    word = _BEFORE_DIGITS.search(low, first, local.start()) if is_few else None
+    if word and (word[1] in lexicon().first_names or word[1] not in lexicon().english_words):
+        return word.start()
+    return local.start()
 
 
 def emails(text: str) -> list[Span]:
@@ -44,6 +56,6 @@ def emails(text: str) -> list[Span]:
             continue
         # "Find us at example.com" names no mailbox.
         if not (at[0].strip() in _WORDS["at"] and local[0] in lexicon().english_words):
-            found.append((local.start(), domain.end()))
+            found.append((_start(low, first, local), domain.end()))
     run_on = (each.span() for each in _RUN_ON.finditer(low))
     return sorted(found + [(a, b) for a, b in run_on if all(b <= c or d <= a for c, d in found)])

@@ -87,7 +87,7 @@ def _written_phones(text: str) -> Iterator[Run]:
         yield Run(match[0].replace("-", ""), spans[:3] + spans[4:] if "-" in match[0] else spans)
 
 
-def _is_acronym(word: str) -> bool:
+def is_acronym(word: str) -> bool:
     """Capitals that are a word, as OK and IMEI are, and no part of a code."""
     return bool(_ACRONYM.fullmatch(word)) or any(end == len(word) for end, _ in cues(word))
 
@@ -95,7 +95,7 @@ def _is_acronym(word: str) -> bool:
 def _only_looks_so(text: str, run: Run) -> bool:
     """A firm's code or a foreign hotline can have the digits of a Chinese phone number."""
     prefix = _PREFIX.search(text, max(0, run.start - 6), run.start)
-    if prefix and not _is_acronym(prefix[0].rstrip("-")):
+    if prefix and not is_acronym(prefix[0].rstrip("-")):
         return True
     in_english = run.text[0] == "0" and text.isascii() and not text[:1].isdigit()
     return bool(
@@ -197,7 +197,7 @@ def _others(text: str, rest: str) -> Numbers:
             KINDS[k].lettered for _, k in cues(text)
         )
         left = (
-            _without(left, [m.span() for m in _CAPITALS.finditer(left) if _is_acronym(m[0])])
+            _without(left, [m.span() for m in _CAPITALS.finditer(left) if is_acronym(m[0])])
             if letters
             else left
         )

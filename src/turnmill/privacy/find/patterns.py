@@ -9,6 +9,7 @@ from turnmill.language.text import HAN, Span, is_han
 from turnmill.language.zh.names import name_at, surname_at
 from turnmill.personal.kinds import KINDS
 from turnmill.privacy.find.emails import emails
+from turnmill.privacy.find.misheard import misheard
 from turnmill.privacy.find.numerals import LONGEST_CARD, Number, kind_by_shape, numbers
 from turnmill.privacy.findings import Finder, Finding, Piece, Sign, Talk
 from turnmill.privacy.wording import REMEMBERED, announced, listed, lower
@@ -108,3 +109,4 @@ def likely(talk: Talk) -> Iterator[Finding]:
         yield from (Finding(turn, *span, "password", "likely") for span in _passwords(text))
         if talk.signs[turn] & Sign.NUMBER:
             yield from (_finding(turn, n, n.kind, "likely") for n in numbers(text).others if n.kind)
+    yield from misheard(talk)
