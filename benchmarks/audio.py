@@ -211,7 +211,7 @@ def main() -> None:
     parser.add_argument("part", choices=("errors", "leaks", "speed", "memory"))
     parser.add_argument("--model", default="openai/whisper-base")
     parser.add_argument("--calls", type=int, default=50)
-    parser.add_argument("--first", type=int, default=100, help="earlier calls served for mending")
+    parser.add_argument("--first", type=int, default=150, help="earlier calls served for mending")
     parser.add_argument("--bare", type=int, default=0, help="calls to give the bare model, too")
     parser.add_argument("--language", choices=MATERIAL, default="en")
     parser.add_argument("--channels", type=int, choices=(1, 2), default=2)

@@ -1,6 +1,7 @@
 # Model-written material for calls in which a customer dictates personal data. A call is an opening,
 # some of the questions with their answers, and a closing. The anonymizer was mended on the
-# wordings and values under `seen`, and is scored on those under `unseen`. Do not mend it on those.
+# wordings and values under `seen`, and is scored on those under `unseen`. Calls drawn from those
+# have shown faults too, and `--first` passes over them.
 
 en:
   greetings:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from turnmill.audio.recordings import Recording, Transcripts, find_recordings
 from turnmill.audio.settings import TranscribeSettings
 from turnmill.console import progress
-from turnmill.errors import TurnmillError
+from turnmill.errors import missing_extra
 from turnmill.formats.recordings import FORMAT, NO_SPEAKERS, Provenance, Transcript
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import SourceFile
@@ -96,7 +96,7 @@ def update_transcripts(
     except ModuleNotFoundError as error:
         if error.name not in EXTRA:
             raise
-        raise TurnmillError("Recordings need an extra: pip install 'turnmill[audio]'.") from None
+        raise missing_extra("Transcribing", "audio") from None
 
     def jobs() -> Iterator[tuple[_Job, Callable[[], IO[bytes]]]]:
         for key, each in recordings():
