@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from turnmill.audio.decoding import FRAME, Stretch
 from turnmill.audio.recognition import Heard, Hearing, Recognizer
@@ -22,18 +23,23 @@ class Stuck(Recognizer):
 
 
 class Slipping(Stuck):
-    """Passes over the second clip at first, and gives its words to the third."""
+    """Gives these texts at first, and the right ones after that."""
+
+    def __init__(self, texts):
+        super().__init__()
+        self.texts = texts
 
     def _heard(self, batch, is_second):
         if is_second:
             return super()._heard(batch, is_second)
-        return [Heard(["word 3", "", "word 4", "word 6"], [False, True, False, False], False)]
+        return [Heard(self.texts, [not each for each in self.texts], False)]
 
 
-def test_the_clips_beside_a_gap_are_heard_again():
+@pytest.mark.parametrize("texts", [["word 3", "", "word 4", "word 6"], ["", "", "", ""]])
+def test_a_gap_and_the_clips_beside_it_are_heard_again(texts):
     hearing = Hearing()
     window = Window([Clip(Stretch(n, n + 1, 0), np.ones(FRAME)) for n in range(3, 7)])
-    Slipping().hear([(hearing, window)])
+    Slipping(texts).hear([(hearing, window)])
     assert list(hearing.texts.values()) == [f"word {n}" for n in range(3, 7)]
 
 

@@ -79,7 +79,7 @@ class Recognizer:
     def hear(self, batch: Sequence[Work]) -> None:
         """Add the words of each window to its hearing.
 
-        Whisper can repeat itself without end, and can pass over a part of its window. Those clips
+        Whisper can repeat itself without end, and can pass over its window or a part. Those clips
         are heard again, in other company. A clip that loops even alone loses its repeats.
         """
         again: list[Work] = []
@@ -91,7 +91,7 @@ class Recognizer:
             clips = window.clips
             texts = [""] * len(clips) if heard.loops else heard.texts
             hearing.texts.update(zip((each.stretch for each in clips), texts, strict=True))
-            if heard.loops:
+            if heard.loops or (clips[1:] and not any(texts)):
                 again += [(hearing, each) for each in window.halves()]
             elif any(texts):
                 missed[hearing] += compress(clips, heard.missed)
