@@ -108,3 +108,9 @@ def test_the_names_of_labels_stay(request, name):
     sample = Path(turnmill.__file__).with_name("sample") / "calls/labelled.jsonl"
     source = request.getfixturevalue("public_data") / name if name else sample
     assert _schema(api.apply("anonymize", source)) == _schema(api.apply("read", source))
+
+
+def test_a_town_is_a_name_after_an_introduction(private):
+    said = "hello! my name is nancy and i need help", "I flew to Nancy last week"
+    introduced, flown = (anonymized(private, talk("Hi", each)).turns[1].text for each in said)
+    assert "nancy" not in introduced and flown == said[1]

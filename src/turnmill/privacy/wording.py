@@ -46,6 +46,7 @@ _PUBLIC_CODE = re.compile(rf"{listed('public_codes').pattern}{_LINKS.pattern}\Z"
 TITLE, FAMILIAR = listed("titles"), listed("familiar")
 _BETWEEN = re.compile(f"{FILLER.pattern}|{phrases(word_lists('surrogates')['connectors'])}")
 _TITLE_BEFORE = re.compile(rf"{TITLE.pattern}\.? \Z", re.ASCII)
+_INTRODUCED = re.compile(rf"{listed('introductions').pattern} ?\Z", re.ASCII)
 # What was masked before the text came here: [姓名x], <PHONE_1>, {{email}}.
 PLACEHOLDER = re.compile(
     rf"[\[<{{【](?:(?:{listed('placeholders').pattern}[ _]?){{1,3}}(?:x|\d{{0,3}})|x|\*+)[\]>}}】]",
@@ -77,6 +78,11 @@ def announced(text: str, start: int) -> str:
 def is_public_code(text: str, start: int) -> bool:
     """Whether the words just before this place announce an error, a version or the like."""
     return bool(_PUBLIC_CODE.search(lower(text[max(0, start - REACH) : start])))
+
+
+def is_introduced(text: str, start: int) -> bool:
+    """Whether words such as "my name is" end at this place."""
+    return bool(_INTRODUCED.search(lower(text[max(0, start - REACH) : start])))
 
 
 def has_title(text: str, start: int, end: int) -> bool:

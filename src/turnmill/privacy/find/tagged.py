@@ -25,6 +25,8 @@ from turnmill.privacy.wording import (
     FAMILIAR,
     TITLE,
     cues,
+    has_title,
+    is_introduced,
     is_public_code,
     listed,
     lower,
@@ -163,7 +165,9 @@ def is_public(text: str, finding: Finding) -> bool:
         return len(fold(text[start:end])) < LONG or text.startswith("0x", start)
     if kind == "name" and is_day(text, start):
         return True
-    if finding.score >= SURE:
+    # Nancy is a town and Wendy a restaurant, but not after "my name is" or "Ms".
+    is_told = kind == "name" and (is_introduced(text, start) or has_title(text, start, end))
+    if finding.score >= SURE or is_told:
         return False
     first = max(0, start - LONGEST_CODE)
     around = lower(text[first : end + LONGEST_CODE])
