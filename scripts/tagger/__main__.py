@@ -1,6 +1,7 @@
 """Train the tagger, and write it where the package ships it. `README.md` has the method."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -8,9 +9,12 @@ import torch
 
 from scripts.tagger.expand import Corpus
 from scripts.tagger.network import Encoder, Table, export
+from scripts.tagger.resume import fixed_table, trained_encoder
 from scripts.tagger.train import train
 from scripts.tagger.vectors import distil
 from turnmill.privacy import tagger
+
+RESUMED_PACE = 0.3
 
 
 def main() -> None:
@@ -18,11 +22,16 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("--epochs", type=int, default=36)
     parser.add_argument("--out", type=Path, default=Path(tagger.__file__).parent / "data")
+    parser.add_argument("--resume", type=Path, help="an exported tagger to go on from")
     arguments = parser.parse_args()
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    table, encoder, corpus = Table(distil()), Encoder(), Corpus(arguments.data, Random(0))
-    train(table, encoder, corpus, arguments.epochs, lambda: export(table, encoder, arguments.out))
+    if folder := arguments.resume:
+        table, encoder, pace = fixed_table(folder), trained_encoder(folder), RESUMED_PACE
+    else:
+        table, encoder, pace = Table(distil()), Encoder(), 1.0
+    corpus, save = Corpus(arguments.data, Random(0)), partial(export, table, encoder, arguments.out)
+    train(table, encoder, corpus, arguments.epochs, pace, save)
 
 
 main()

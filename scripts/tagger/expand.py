@@ -35,7 +35,7 @@ DICTATIONS, FIRST_SEED = 60, 10**6
 # jieba's parts of speech for nouns, verbs, adjectives, idioms, set phrases and abbreviations.
 REWORDED = ("n", "v", "vn", "nz", "a", "i", "l", "j", "z", "b", "d")
 # Exchanges of each sort that an epoch makes up from parts.
-ANSWERS, LOOK_ALIKES = 1400, 2600
+ANSWERS, LOOK_ALIKES, MESSAGES = 1400, 2600, 1600
 # What a platform leaves where it has masked a value itself.
 MASKS = {
     True: ("[{}]", "[{}x]", "<{}>", "【{}】"),
@@ -94,6 +94,16 @@ class Corpus:
                     self.questions[secrets[0].tag, is_chinese(call)].append(before)
                 elif not secrets:
                     self.asides[is_chinese(call)].append([before, line])
+
+        # The sentences of which a customer's first message is made up.
+        self.telling, self.requests = defaultdict(list), defaultdict(list)
+        for call in (*self.written, *self.public["insurance"], *self.public["banking77"][::10]):
+            for line in (each for each in call if each.speaker == "user"):
+                size = sum(len(each.text) for each in line.segments if each.tag in PERSONAL)
+                if 0 < size < 0.5 * len(line.text):
+                    self.telling[is_chinese(call)].append(line)
+                elif not size and line is call[0]:
+                    self.requests[is_chinese(call)].append(line)
 
         self.look_alikes = [
             exchange
@@ -231,11 +241,21 @@ class Corpus:
                 lines += [rng.choice(asked), aside if is_evasive else Line("user", [secret])]
         return lines + rng.choice(self.asides[chinese]) if rng.random() < 0.5 else lines
 
+    def _message(self) -> Call:
+        """A ticket: personal data amid a request, with no question before it and nothing after."""
+        rng, chinese = self.rng, self.rng.random() < 0.3
+        lines = rng.sample(self.telling[chinese], rng.choice([0, 1, 1, 2]))
+        lines += rng.sample(self.requests[chinese], rng.choice([1, 1, 2]))
+        rng.shuffle(lines)
+        joint = Segment("", "，" if chinese else " ")
+        return [Line("user", [each for line in lines for each in (joint, *line.segments)][1:])]
+
     def epoch(self) -> list[Call]:
         rng = self.rng
         calls = [self._varied(each) for each in self.written]
         calls += [self._varied(each) for _ in range(ANSWERS) if (each := self._answered())]
         calls += [self._varied(each) for each in rng.choices(self.look_alikes, k=LOOK_ALIKES)]
+        calls += [self._varied(self._message(), False) for _ in range(MESSAGES)]
         calls += self.cases
         calls += [self._dictation(k) for k in ("phone", "id", "plate", "name") * DICTATIONS]
         for name, share in SHARES.items():

@@ -34,6 +34,9 @@ _AROUND = re.compile(
 DOUBTFUL_NAME = -5
 # CRSA's calls may have unmarked names from the first of these words on.
 _PERSONAL_TALK = re.compile(r"姓|名字|称呼|联系|电话|手机|乘机人|证件|身份|我叫|先生|女士|\d{7}")
+_MAY_BE_PERSONAL = re.compile(
+    r"(?<![.?!] )(?<!^)\b[A-Z]['’]?[A-Za-z]{2}|[\d@]|name|(?i:here\b|this is)"
+)
 _DISTRICT = re.compile("(?:北京市?)?(?:.{2,3}?[区县])?")
 
 
@@ -94,13 +97,11 @@ def _labelled(folder: Path, name: str) -> Iterator[Call]:
 
 
 def _questions(file: Path) -> Iterator[Call]:
+    """Nothing is marked in these, so a request that may hold personal data would teach a leak."""
     for row in csv.DictReader(file.open(encoding="utf-8")):
         text = " ".join(row["text"].split())
-        names = re.finditer(r"(?<=[a-z,] )[A-Z][a-z]+\b|\d{5,}", text)
-        spans = [
-            (*m.span(), "unknown") for m in names if m[0].lower() not in lexicon().english_words
-        ]
-        yield [Line("user", from_spans(text, spans if file.stem == "insurance" else []))]
+        if file.stem != "insurance" or not _MAY_BE_PERSONAL.search(text):
+            yield [Line("user", from_spans(text, []))]
 
 
 def _news(folder: Path) -> Iterator[Call]:

@@ -66,8 +66,14 @@ def _loss(logits: Tensor, marks: Tensor, starts: Tensor) -> Tensor:
 
 
 def train(
-    table: Table, encoder: Encoder, corpus: Corpus, epochs: int, after_epoch: Callable[[], None]
+    table: Table,
+    encoder: Encoder,
+    corpus: Corpus,
+    epochs: int,
+    pace: float,
+    after_epoch: Callable[[], None],
 ) -> None:
+    """`pace` scales the learning rates."""
     featurizer = Featurizer([entry for block in table.blocks for entry in block.entries])
     dense = [*encoder.parameters(), *table.projections.parameters()]
     optimizers = (
@@ -84,7 +90,7 @@ def train(
             loss.backward()
             torch.nn.utils.clip_grad_norm_(dense, 0.5)
             for optimizer, rate in optimizers:
-                optimizer.param_groups[0]["lr"] = rate * min(done / WARM_UP, 1.01 - done)
+                optimizer.param_groups[0]["lr"] = pace * rate * min(done / WARM_UP, 1.01 - done)
                 optimizer.step()
                 optimizer.zero_grad()
             losses.append(loss.item())
