@@ -2,8 +2,8 @@
 
 # Raw conversations. Of two copies of a dialogue, the earlier one is kept.
 sources:
-- path: src/turnmill/sample/calls
-  kind: llm
+  - path: src/turnmill/sample/calls
+    kind: llm
 
 # For the recordings of sources that have `transcripts`.
 transcribe:

@@ -106,7 +106,7 @@ class _Search:
         self.count = 0
         self.hits: dict[int, tuple[str, Place]] = {}
         """By row of the marks: why, and where."""
-        self.raw_places: list[tuple[str, int]] = []
+        self.raw_places: list[tuple[str, int, str]] = []
         """Of every row of the marks."""
 
     def _why(self, heard: Heard) -> str:
@@ -127,7 +127,7 @@ class _Search:
             if why:
                 place = Place(prefix + self.names.name(piece.file), record.origin.row, "")
                 self.hits[self.count] = why, place
-            self.raw_places.append((piece.file, record.origin.row))
+            self.raw_places.append((piece.file, record.origin.row, record.id))
             self.count += 1
         self.tables.append(placed_marks(marks, places))
         return len(records)
@@ -164,5 +164,5 @@ def search_sources(workspace: Workspace, values: Sequence[Sought], ids: Sequence
         {id: place for id, _, place in hits},
         {erased_record(each) for each in known if each.id in found},
         set(owners.to_pylist()) - set(register["id"].filter(is_gone).to_pylist()),
-        ["{}:{}".format(*search.raw_places[row]) for row in np.flatnonzero(is_theirs)],
+        ["{}:{}, id {}".format(*search.raw_places[row]) for row in np.flatnonzero(is_theirs)],
     )

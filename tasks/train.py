@@ -1,7 +1,7 @@
 """Train the annotator on the train split, and score it on the real dialogues of the others."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from heapq import nsmallest
 
@@ -12,9 +12,11 @@ from turnmill.annotator.training.examples import PEOPLE, labelled, labelled_whol
 from turnmill.annotator.training.parts import dialogue_parts, turn_parts
 from turnmill.annotator.training.report import SCORES, summary
 from turnmill.annotator.training.train import MOST_SCORED, NothingToLearnError
+from turnmill.annotator.turns.learning import FEWEST_EXAMPLES
 from turnmill.console import say
 from turnmill.corpus.records import SYNTHETIC, Dialogue
 from turnmill.corpus.shards import Counts, stream
+from turnmill.domains.examples import pack_examples
 from turnmill.domains.pack import Pack
 from turnmill.runner.job import Job
 from turnmill.simulation.batches import SCRIPTED, make, script_fault, seeds
@@ -67,6 +69,16 @@ def _gold(job: Job) -> Iterator[Dialogue]:
                 yield replace(one, labels=tuple(whole))
 
 
+def _name_the_untaught(pack: Pack, learnt: Iterable[Learnt]) -> None:
+    taught = {name for each in learnt for name in each.report.layers}
+    given = {e.layer for d in pack_examples(pack) for turn in d.turns for e in turn.labels}
+    if untaught := sorted(given - taught):
+        say(
+            f"domain.yaml has too few examples to learn {', '.join(untaught)}. "
+            f"Give two names of a layer {FEWEST_EXAMPLES} different examples each."
+        )
+
+
 def run(job: Job) -> None:
     shards = job.inputs()
     total = sum(shard.rows for shard in shards)
@@ -86,8 +98,9 @@ def run(job: Job) -> None:
     for part in parts:
         with suppress(NothingToLearnError):
             learnt[part.name] = provide(job, part, earlier.get(part.name), gold)
+    _name_the_untaught(job.pack if scripted else _without_act_examples(job.pack), learnt.values())
     if not learnt:
-        job.skipped = "no dialogue of the train split has labels to learn from"
+        job.skipped = "the train split has too few labels to learn from"
         return
 
     report = summary([each.report for each in learnt.values()])

@@ -18,7 +18,7 @@ from turnmill.language.zh.characters import homophones
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import simulate
 
-CALLS = Path(__file__).with_name("calls")
+CALLS, GREETINGS = Path(__file__).with_name("calls"), Path(__file__).with_name("greetings.txt")
 # The share of each public set that one epoch draws.
 SHARES = {
     "evi": 0.6,
@@ -35,7 +35,7 @@ DICTATIONS, FIRST_SEED = 60, 10**6
 # jieba's parts of speech for nouns, verbs, adjectives, idioms, set phrases and abbreviations.
 REWORDED = ("n", "v", "vn", "nz", "a", "i", "l", "j", "z", "b", "d")
 # Exchanges of each sort that an epoch makes up from parts.
-ANSWERS, LOOK_ALIKES, MESSAGES = 1400, 2600, 1600
+ANSWERS, LOOK_ALIKES, MESSAGES, GREETED = 1400, 2600, 1600, 700
 # What a platform leaves where it has masked a value itself.
 MASKS = {
     True: ("[{}]", "[{}x]", "<{}>", "【{}】"),
@@ -80,6 +80,7 @@ class Corpus:
         self.rng = rng
         self.written = [call for file in sorted(CALLS.glob("*.txt")) for call in read_calls(file)]
         self.cases, self.public = list(_cases()), public_calls(data)
+        self.greetings = read_calls(GREETINGS)
         self.values = Values(self.written, rng)
         # What agents said before an answer of each kind, and exchanges that hold no secret.
         self.questions, self.asides = defaultdict(list), defaultdict(list)
@@ -250,12 +251,23 @@ class Corpus:
         joint = Segment("", "，" if chinese else " ")
         return [Line("user", [each for line in lines for each in (joint, *line.segments)][1:])]
 
+    def _greeted(self) -> Call:
+        """A line that names the company, or a person in its place, beside other talk."""
+        rng = self.rng
+        greeting = rng.choice(self.greetings)
+        chinese = is_chinese(greeting)
+        if not chinese and greeting[0].text[0].islower():
+            greeting = _each_text(greeting, lambda each: each.text.lower())
+        before = rng.sample(self.requests[chinese], rng.randint(0, 1))
+        return [*before, *greeting, *rng.sample(self.telling[chinese], rng.randint(0, 1))]
+
     def epoch(self) -> list[Call]:
         rng = self.rng
         calls = [self._varied(each) for each in self.written]
         calls += [self._varied(each) for _ in range(ANSWERS) if (each := self._answered())]
         calls += [self._varied(each) for each in rng.choices(self.look_alikes, k=LOOK_ALIKES)]
         calls += [self._varied(self._message(), False) for _ in range(MESSAGES)]
+        calls += [self._varied(self._greeted(), False) for _ in range(GREETED)]
         calls += self.cases
         calls += [self._dictation(k) for k in ("phone", "id", "plate", "name") * DICTATIONS]
         for name, share in SHARES.items():

@@ -15,7 +15,7 @@ PERSONAL = (
 )
 TAGS = HARMLESS + PERSONAL
 # Looser marks, each with the tags that it allows. Unmarked text has the first.
-LOOSE = {"": HARMLESS, "personal": PERSONAL, "unknown": TAGS}
+LOOSE = {"": HARMLESS, "firm": HARMLESS, "personal": PERSONAL, "unknown": TAGS}
 
 _MARK = re.compile(r"\{([a-z+]+):([^{}]+)\}")
 

@@ -29,6 +29,7 @@ DATES = {
     False: ("%Y%m%d", "%d%m%Y", "%m/%d/%Y", "%d/%m/%y", "%d %m %Y", "%B %d, %Y", "%d %b %Y", "%F"),
 }
 STAND_INS = ("刘一", "陈二", "张三", "李四", "王五", "赵六", "孙七", "周八", "吴九", "郑十")
+FIRM_ENDINGS = ("ly", "ify", "io", "ex", "a", "o", "well", "line", "hub")
 KEPT_SHARE, POOLED_SHARE = 0.3, 0.3
 
 
@@ -90,6 +91,8 @@ class Values:
 
     def other(self, segment: Segment, chinese: bool) -> str:
         tag, text = segment
+        if tag == "firm":
+            return self._chinese_firm() if chinese else self._english_firm(text.islower())
         draw = self.rng.random()
         if draw > KEPT_SHARE + POOLED_SHARE and (made := self._made(tag, text, chinese)):
             return made.lower() if text.islower() else made.upper() if text.isupper() else made
@@ -143,6 +146,18 @@ class Values:
         return rng.choice(
             ["和".join(brands), brands[0] + latin + rng.choice(["", " "]).join(nouns)]
         )
+
+    def _english_firm(self, lower: bool) -> str:
+        """No list has the user's own company, whose name is often coined, or a surname."""
+        rng = self.rng
+        first, second, surname = *rng.sample(self.english, 2), self.english_name(2).split()[-1]
+        coined = first[:5] + rng.choice([second[-4:], second[:4], *FIRM_ENDINGS])
+        name = rng.choice([coined, coined, surname[:5] + second[:4], surname, f"{surname} {first}"])
+        return name.lower() if lower else name.title()
+
+    def _chinese_firm(self) -> str:
+        name = "".join(self.skewed(self.given[:1500], 2) for _ in range(self.rng.choice([2, 2, 3])))
+        return name + self.rng.choice(["", self.skewed(self.words["n"], 4)])
 
     def chinese_name(self, old: str) -> str:
         rng, surname = self.rng, self.skewed(self.surnames, 2.5)

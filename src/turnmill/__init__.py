@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # These libraries read their switches on import, so they are set before any of them loads.
 for _name, _value in {

@@ -23,7 +23,8 @@ def _lines(section: Section, indent: str) -> Iterator[str]:
             yield from _lines(value, indent + "  ")
         elif name == "sources":
             sources = [each.model_dump(mode="json", exclude_defaults=True) for each in value]
-            yield yaml.safe_dump({name: sources}, allow_unicode=True, sort_keys=False).rstrip()
+            listed = yaml.safe_dump(sources, allow_unicode=True, sort_keys=False).rstrip()
+            yield f"{name}:\n{textwrap.indent(listed, '  ')}"
         else:
             flow = yaml.safe_dump(
                 [values[name]],

@@ -76,7 +76,7 @@ def test_a_transcript_is_searched_and_named_to_a_terminal_alone(root):
     anonymized(root)
     with erasing(Workspace(root)), open_stores(Workspace(root), set()) as stores:
         places = plan(stores, ["dana whitlock"], [], []).raw_places
-    assert places == ["Dana Whitlock.wav.json:1", "a.jsonl:3"]
+    assert places == ["Dana Whitlock.wav.json:1, id T75", "a.jsonl:3, id T73"]
     printed = turnmill(root, "erase", "dana whitlock", "--yes").stdout
     assert "Whitlock" not in printed and "transcripts" in printed
     assert anonymized(root) == {"T71", "T72", "T74"}

@@ -83,6 +83,16 @@ def _in_context(miss: Miss, dialogue: Dialogue) -> Text:
     return Text.assemble(" " * 8, before, (f"[{text[miss.start : miss.end]}]", "bold red"), after)
 
 
+def _distinct(misses: Sequence[Miss], texts: Mapping[str, Dialogue]) -> list[Miss]:
+    """One of each word, or a stock phrase would fill the list."""
+    first: dict[object, Miss] = {}
+    for each in misses:
+        dialogue = texts.get(each.id)
+        said = dialogue.turns[each.turn].text[each.start : each.end] if dialogue else each
+        first.setdefault(said, each)
+    return list(first.values())
+
+
 def _misses(misses: Sequence[Miss], shown: Sequence[Miss], texts: Mapping[str, Dialogue]) -> Lines:
     yield _heading(f"Likely misses: {len(misses):,}")
     if not misses:
@@ -101,7 +111,7 @@ def audit_lines(result: Audit, top: int, texts: Mapping[str, Dialogue]) -> Lines
     """Each list has `top` rows. A miss is quoted if its dialogue is in `texts`."""
     yield from _recall(result)
     yield from _planted(result.planted, result.skipped)
-    yield from _misses(result.likely_misses, result.likely_misses[:top], texts)
+    yield from _misses(result.likely_misses, _distinct(result.likely_misses, texts)[:top], texts)
     if result.held_back:
         yield _heading(f"Held back by the gate: {len(result.held_back):,}")
         yield from (f"  {each.id}: {each.detail}" for each in result.held_back[:top])

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 DETECTOR = "A token-classification model that gives a second opinion on names."
 SHOW = "Show this dialogue before and after. It needs the sources, and a terminal."
 
+# For each likely miss that is listed, so many are read, since many say the same.
+REPEATS = 100
+
 
 def audit(
     show: Annotated[str, typer.Option(metavar="ID", help=SHOW)] = "",
@@ -32,7 +35,7 @@ def audit(
     if as_json:
         terminal.show_json(result)
         return
-    ids = {each.id for each in result.likely_misses[:top] if is_terminal}
+    ids = {each.id for each in result.likely_misses[: top * REPEATS] if is_terminal}
     terminal.show(lines.audit_lines(result, top, with_ids(workspace.shards("anonymize"), ids)))
     if is_terminal:
         _most_replaced(workspace, top)

@@ -34,7 +34,7 @@ def draft() -> None:
     print(
         f"Drafted domain.yaml from {drafted.dialogues:,} dialogues: "
         f"{counts['topic'] + counts['intent']} intents ({counts['topic']} of them topics), "
-        f"{counts['act']} acts and {counts['slot']} slots."
+        f"{counts['act']} acts and {counts['slot']} slot{'s' * (counts['slot'] != 1)}."
     )
     if kept:
         print(f"The earlier pack is now {kept.name}.")

@@ -97,7 +97,7 @@ def _is_wanted(plan: "Plan", stores: "Stores", yes: bool) -> bool:
             "single character are sought only as ids. Try another value, or a ticket's --id."
         )
     if plan.raw_places and sys.stdout.isatty():
-        title = "The sources are never changed. Erase these files' records yourself:"
+        title = "The sources are never changed. Erase each of these yourself, with all its rows:"
         print("\n  ".join([title, *map(_printable, plan.raw_places[:SHOWN])]))
     if plan.other_files:
         print(

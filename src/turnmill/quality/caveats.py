@@ -31,7 +31,7 @@ def _of_the_labels(summary: Summary) -> Iterator[str]:
         yield "The annotator learnt from no real dialogue."
     elif learning and learning.synthetic_only:
         layers = ", ".join(learning.synthetic_only)
-        yield f"The annotator learnt these layers from no real dialogue: {layers}."
+        yield f"The annotator learnt these layers from no labelled real dialogue: {layers}."
     if unchecked := [name for name, is_checked in summary.checked.items() if not is_checked]:
         yield (
             "A model's labels in these layers were never checked on real dialogues, so their "

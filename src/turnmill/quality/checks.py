@@ -142,7 +142,7 @@ def require_pass(results: Results) -> None:
         outcome = (
             f"but this version, {results.version}, passed it before and is still in data/release"
             if results.still_released
-            else "so nothing was published and data/release is as it was"
+            else "so nothing was published and any earlier release stays"
         )
         raise TurnmillError(
             f"The quality gate failed, {outcome}.\n"

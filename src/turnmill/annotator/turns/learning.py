@@ -35,6 +35,8 @@ from turnmill.storage import write_json
 
 FEWEST_EXAMPLES = 3
 """Two names of a layer need this many. The blank counts as a name."""
+FEWEST_STOCK = 2
+"""That, for an agent's moves. Canned replies have no more wordings."""
 MOST_EXAMPLES = 3000
 """The fit takes the cube of this in time. With more, the network learns a built-in layer."""
 WORDINGS = (0.15, 0.5)
@@ -85,6 +87,10 @@ def _suits(name: str, examples: Sequence[Turn], real: Sequence[Dialogue]) -> boo
     return bool(examples) or layers.intersection(LEARNT) <= {*SHARED}
 
 
+def _is_stock(name: str, speaker: Speaker, examples: list[Turn], real: list[Turn]) -> bool:
+    return name == "act" and speaker == "system" and len(examples) > len(real)
+
+
 def turn_lessons(dialogues: Sequence[Dialogue], pack: Pack) -> list[Lesson]:
     """From the real ones among labelled dialogues, and from the pack's examples."""
     real, given = [each for each in dialogues if each.kind not in SYNTHETIC], pack_examples(pack)
@@ -99,7 +105,8 @@ def turn_lessons(dialogues: Sequence[Dialogue], pack: Pack) -> list[Lesson]:
                 for each in (given, real)
             )
             counts = Counter(each for turn in examples + turns for each in _names(turn, name))
-            if sum(count >= FEWEST_EXAMPLES for count in counts.values()) > 1:
+            fewest = FEWEST_STOCK if _is_stock(name, speaker, examples, turns) else FEWEST_EXAMPLES
+            if sum(count >= fewest for count in counts.values()) > 1:
                 lessons.append(Lesson(name, speaker, examples, turns))
     # One speaker's few examples must not cost the other's many their layer.
     taught = {(each.layer, each.speaker) for each in lessons}
@@ -128,7 +135,7 @@ def _learn(
     # The pack's examples come last, and so give an act its notes.
     known = {each.name: Category.of(each, False) for turn in turns for each in layer(turn, name)}
     targets = np.array([[each in row for each in names] for row in gold], np.float32)
-    stock = name == "act" and speaker == "system" and len(examples) > len(real)
+    stock = _is_stock(*lesson)
     depth = STOCK_LAYERS if stock else 0
     parts = read_texts([turn.text for turn in turns], encoder, depth, device)
     weighting = fit_weighting(parts)
