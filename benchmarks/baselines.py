@@ -1,4 +1,4 @@
-"""The results in docs/baselines.md: `python -m benchmarks.baselines [names|crsa|mobilecs]`.
+"""The results in docs/baselines.md: `python -m benchmarks.baselines [crsa|mobilecs]`.
 
 Each experiment is one `turnmill baseline` command in a temporary workspace.
 """
@@ -13,12 +13,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.data import public_data
 from turnmill.cli.baseline import app
-from turnmill.corpus.arrow import to_parquet, to_table
 from turnmill.domains.pack import pack_file
-from turnmill.simulation.dictation.settings import SubslotSettings
-from turnmill.simulation.dictation.simulator import simulate
 
-NAME_DIALOGUES = 12_000
 # The public files are small, so a larger share than usual is held out.
 PARAMS = "clean: {test_share: 0.25, validation_share: 0.0}\n"
 
@@ -28,16 +24,6 @@ def run(command: str) -> None:
     start = time.process_time()
     app(shlex.split(command), standalone_mode=False)
     print(f"{time.process_time() - start:.0f} s of CPU\n", flush=True)
-
-
-def names() -> None:
-    folder = Path("data/release/train")
-    folder.mkdir(parents=True)
-    dialogues = [simulate("name", seed, SubslotSettings()) for seed in range(NAME_DIALOGUES)]
-    (folder / "part-00000.parquet").write_bytes(to_parquet(to_table(dialogues)))
-    run(
-        "compare ubar --against ubar+ --model scratch --epochs 1 --batch-tokens 512 --simulated 200"
-    )
 
 
 def crsa() -> None:
@@ -51,7 +37,7 @@ def mobilecs() -> None:
     run("eval mobilecs --data val.json.zip")
 
 
-EXPERIMENTS = {"names": names, "crsa": crsa, "mobilecs": mobilecs}
+EXPERIMENTS = {"crsa": crsa, "mobilecs": mobilecs}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or EXPERIMENTS:

@@ -6,11 +6,12 @@ user's descriptions of characters, and reads what retrieval makes of them.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import partial
 from typing import Literal, NamedTuple
 
-from turnmill.baselines.fields import Field, Steps, fold, join, split, write
+from turnmill.baselines.fields import Field, Steps, fold, join, write
 from turnmill.baselines.model import LanguageModel
+from turnmill.baselines.plug_in import look_up
 from turnmill.baselines.recipe import (
     ChatSetting,
     Evaluation,
@@ -22,8 +23,6 @@ from turnmill.baselines.recipe import (
 from turnmill.baselines.settings import Testing
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, layer, note
 from turnmill.domains.pack import Pack
-from turnmill.language.zh.knowledge import shipped_entries
-from turnmill.language.zh.retrieval import Index
 from turnmill.metrics.intervals import mean
 from turnmill.simulation.dictation import user
 from turnmill.simulation.dictation.evaluation import game, outcomes, tracked_states, without_labels
@@ -67,39 +66,24 @@ def episodes(dialogue: Dialogue) -> Iterator[Episode]:
         yield Episode(kind, whole, state.origin == "rule")
 
 
-@cache
-def _index() -> Index:
-    return Index(shipped_entries())
-
-
-@lru_cache(maxsize=2**16)
-def _closest(snippet: str) -> str:
-    return next((character for character, _ in _index().search(snippet, 1)), "")
-
-
-def _retrieved(knowledge: str) -> Field:
-    return Field("retrieved", "".join(map(_closest, split(knowledge))))
-
-
 def _memory(context: list[Field], style: Style) -> list[Field]:
     """What is left of a finished exchange for the next."""
     return [f for f in context if style != "simpletod" or f.name not in ("state", "action")]
 
 
-def _fields(turn: Turn, style: Style) -> list[Field]:
+def _add(context: list[Field], turn: Turn, style: Style) -> None:
+    """Add a recorded turn, with its true labels."""
     if turn.speaker == "system":
-        action = Field("action", join(each.name for each in layer(turn, "action")), True)
-        reply = Field("system", turn.text, True)
-        return [action, reply] if is_labelled(turn, "action") else [reply]
-    knowledge = join(each.value for each in layer(turn, "piece") if note(each, "character"))
-    plug_in = (
-        [Field("knowledge", knowledge, True), _retrieved(knowledge)] if style == "ubar+" else []
-    )
-    return [
-        Field("user", turn.text),
-        *plug_in,
-        Field("state", layer(turn, "collected")[0].value, True),
-    ]
+        if is_labelled(turn, "action"):
+            context.append(Field("action", join(each.name for each in layer(turn, "action")), True))
+        context.append(Field("system", turn.text, True))
+        return
+    context.append(Field("user", turn.text))
+    if style == "ubar+":
+        knowledge = join(each.value for each in layer(turn, "piece") if note(each, "character"))
+        context.append(Field("knowledge", knowledge, True))
+        context += look_up(context)
+    context.append(Field("state", layer(turn, "collected")[0].value, True))
 
 
 def sequences(style: Style, dialogue: Dialogue, pack: Pack) -> list[list[Field]]:
@@ -107,7 +91,7 @@ def sequences(style: Style, dialogue: Dialogue, pack: Pack) -> list[list[Field]]
     for episode in episodes(dialogue):
         context = [Field("kind", episode.kind)]
         for turn in episode.dialogue.turns:
-            context += _fields(turn, style)
+            _add(context, turn, style)
             if style == "simpletod" and turn.speaker == "system":
                 found.append(context)
                 context = [field._replace(learned=False) for field in _memory(context, style)]
@@ -117,8 +101,8 @@ def sequences(style: Style, dialogue: Dialogue, pack: Pack) -> list[list[Field]]
 
 def _track(context: list[Field]) -> Steps[str]:
     """The value after the user turn that ends the context."""
-    if (knowledge := (yield from write(context, "knowledge"))) is not None:
-        context.append(_retrieved(knowledge))
+    if (yield from write(context, "knowledge")) is not None:
+        context += look_up(context)
     return fold((yield from write(context, "state")) or "").upper()
 
 
@@ -135,7 +119,7 @@ class Replayed(NamedTuple):
     replies: list[Hypothesis]
 
 
-def _replay(episode: Episode, style: Style) -> Steps[Replayed]:
+def replay(episode: Episode, style: Style, replies: bool = True) -> Steps[Replayed]:
     """The offline test: the recorded turns, with the model's own states."""
     context = [Field("kind", episode.kind)]
     result = Replayed([], [], [])
@@ -144,15 +128,17 @@ def _replay(episode: Episode, style: Style) -> Steps[Replayed]:
             context.append(Field("user", turn.text))
             result.states.append((yield from _track(context)))
             continue
-        action, text = yield from _answer(list(context), style)
-        if action is not None and is_labelled(turn, "action"):
-            result.actions_right.append(action == join(e.name for e in layer(turn, "action")))
-        result.replies.append(Hypothesis(episode.dialogue, index, text))
-        context = _memory(context + _fields(turn, style), style)
+        if replies:
+            action, text = yield from _answer(list(context), style)
+            if action is not None and is_labelled(turn, "action"):
+                result.actions_right.append(action == join(e.name for e in layer(turn, "action")))
+            result.replies.append(Hypothesis(episode.dialogue, index, text))
+        _add(context, turn, style)
+        context = _memory(context, style)
     return result
 
 
-def _play(kind: str, seed: int, style: Style | None) -> Steps[tuple[bool, int]]:
+def play(kind: str, seed: int, style: Style | None) -> Steps[tuple[bool, int]]:
     """The online test: a game against the user simulator. With no style, the rule tracker plays."""
     context, state = [Field("kind", kind)], ""
     moves = game(kind, seed, USERS)
@@ -189,8 +175,8 @@ def _scores(
 def _model_scores(
     style: Style, model: LanguageModel, kind: str, tests: Sequence[Episode], seeds: range
 ) -> tuple[Scores, list[list[Hypothesis]]]:
-    replayed = model.run([_replay(each, style) for each in tests])
-    games = model.run([_play(kind, seed, style) for seed in seeds])
+    replayed = model.run([replay(each, style) for each in tests])
+    games = model.run([play(kind, seed, style) for seed in seeds])
     replies = [each.replies for each in replayed]
     scores = _scores(tests, [each.states for each in replayed], games)
     scores["action_accuracy"] = mean([each.actions_right for each in replayed])
@@ -200,7 +186,7 @@ def _model_scores(
 def _tracker_scores(
     model: LanguageModel, kind: str, tests: Sequence[Episode], seeds: range
 ) -> Scores:
-    games = model.run([_play(kind, seed, None) for seed in seeds])
+    games = model.run([play(kind, seed, None) for seed in seeds])
     return _scores(tests, [tracked_states(without_labels(e.dialogue)) for e in tests], games)
 
 
@@ -239,9 +225,10 @@ def chat(style: Style, setting: ChatSetting) -> Steps[None]:
 
 
 def recipe(style: Style) -> Recipe:
+    plug_in = {"correction": ("corrected",)} if style == "ubar+" else {}
     return Recipe(
         "in which a value is collected (see simulate.subslot.dialogues in params.yaml)",
-        {"action": ("action",)},
+        {"action": ("action",), **plug_in},
         partial(sequences, style),
         partial(evaluate, style),
         partial(chat, style),
