@@ -9,13 +9,14 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count, islice
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from turnmill.baselines import experiments, plug_in, subslot, tables
+from turnmill.baselines import experiments, plug_in, subslot, tables, trainer
 from turnmill.baselines.corpora import Corpus
 from turnmill.baselines.fields import Field, FieldRequest
 from turnmill.baselines.model import LanguageModel
@@ -25,16 +26,18 @@ from turnmill.domains.pack import load_pack, pack_file
 from turnmill.metrics.intervals import mean
 from turnmill.simulation.dictation.simulator import simulate
 
-TRAINING_DIALOGUES, TEST_DIALOGUES, SEEDS = 4000, 400, (0, 1, 2)
+TRAINING_DIALOGUES, TEST_DIALOGUES, SEEDS = 8000, 500, (0, 1, 2)
 RARE = 5
 """A character is rare if fewer training names than this hold it."""
 PACK = load_pack(pack_file("generic"))
-# The recipe, and the layers that it goes without.
-SYSTEMS = {
-    "ubar": ("ubar", ()),
-    "ubar+": ("ubar+", ()),
-    "bare ubar+": ("ubar+", ("correction",)),
+# The recipe, the layers that it goes without, and the epochs. Shorter sequences get more epochs,
+# so that no system has fewer training steps than ubar+.
+SYSTEMS: dict[str, tuple[subslot.Style, tuple[str, ...], float]] = {
+    "ubar": ("ubar", (), 1.5),
+    "ubar+": ("ubar+", (), 1),
+    "ubar+ without correction": ("ubar+", ("correction",), 1.1),
 }
+TRAINING = Training("scratch", epochs=1, batch_tokens=512)
 
 
 class Step(NamedTuple):
@@ -154,20 +157,30 @@ def show(scores: dict[str, list[bool]]) -> None:
         print(f"  {name}: {fmean(hits):.1%} of {len(hits):,}", flush=True)
 
 
+def with_trained_vectors(train: list[Dialogue], tests: Sequence[Dialogue]) -> None:
+    """The cause of poor copying: ubar+ once more, with token vectors that training may change."""
+    data = experiments.prepare("ubar+", Corpus(train), PACK)
+    model = trainer.start_model(data.sequences, TRAINING)
+    model.network.requires_grad_(True)
+    trainer.train(model, data.sequences, TRAINING)
+    print(f"ubar+ with trained token vectors: {fmean(successes(model, 'ubar+', tests)):.1%}")
+    show(step_scores(model, train, tests))
+
+
 def main(size: int) -> None:
     train, tests = split(size)
     for name, share in leaks(tests).items():
         print(f"{name}: {share:.1%}")
     results = defaultdict(list)
-    for system, (recipe, without) in SYSTEMS.items():
+    for system, (recipe, without, epochs) in SYSTEMS.items():
         data = experiments.prepare(recipe, Corpus(train), PACK, without)
         for seed in SEEDS:
             started = time.process_time()
-            training = Training("scratch", epochs=1, batch_tokens=512, seed=seed)
-            model = experiments.train(data, training).model
+            card, model, *_ = experiments.train(data, replace(TRAINING, epochs=epochs, seed=seed))
             results[system].append(successes(model, recipe, tests))
             spent = time.process_time() - started
-            print(f"{system}, seed {seed}: {fmean(results[system][-1]):.1%} in {spent:.0f} CPU s")
+            cost = f"{card.steps:,} steps, {spent:.0f} CPU s"
+            print(f"{system}, seed {seed}: {fmean(results[system][-1]):.1%} ({cost})", flush=True)
             if seed == SEEDS[0]:
                 show(step_scores(model, train, tests))
     # A test dialogue is drawn with its outcomes under all seeds.
@@ -178,7 +191,8 @@ def main(size: int) -> None:
     plain = columns.pop("ubar")
     for system, scores in columns.items():
         gain = tables.difference(plain, scores)
-        print(tables.table({"ubar": plain, system: scores, tables.DIFFERENCE: gain}))
+        print(tables.table({"ubar": plain, system: scores, tables.DIFFERENCE: gain}), flush=True)
+    with_trained_vectors(train, tests)
 
 
 if __name__ == "__main__":

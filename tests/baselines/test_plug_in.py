@@ -22,4 +22,4 @@ from turnmill.baselines.plug_in import look_up
 )
 def test_a_character_is_retrieved_and_shown_in_its_place(state, said, copied, retrieved, corrected):
     context = [Field("state", state), Field("user", said), Field("knowledge", copied)]
-    assert look_up(context) == [Field("retrieved", retrieved), Field("corrected", corrected)]
+    assert look_up(context) == [Field("character", retrieved), Field("corrected", corrected)]

@@ -159,7 +159,7 @@ def _spelling():
             "ubar+",
             [
                 "kind:name *action:request *system:贵姓 user:章，弓长张 "
-                "*knowledge:弓长张 retrieved:张 corrected:张， *state:张 *action:ack *system:好"
+                "*knowledge:弓长张 character:张 corrected:张， *state:张 *action:ack *system:好"
             ],
         ),
     ],

@@ -22,18 +22,25 @@ def _known() -> dict[str, str]:
 
 @cache
 def _index() -> Index:
-    return Index((character, description) for description, character in _known().items())
+    return Index(shipped_entries())
 
 
 @lru_cache(maxsize=2**16)
-def retrieve(description: str) -> str:
-    """The character of the closest known description."""
-    if description in _known():
-        return _known()[description]
+def _closest(description: str) -> str:
     return next((character for character, _ in _index().search(description, 1)), "")
 
 
-def quoted(knowledge: str, said: str) -> list[str]:
+def retrieve(description: str) -> str:
+    """The character of the closest known description."""
+    return _known().get(description) or _closest(description)
+
+
+def as_written(knowledge: str) -> Field:
+    """Retrieval from the copies with their slips, which is what models of release 0.1.0 read."""
+    return Field("retrieved", "".join(map(_closest, split(knowledge))))
+
+
+def _quoted(knowledge: str, said: str) -> list[str]:
     """The stretches of a turn that a model meant to copy, in spite of its slips."""
     matches = (partial_ratio_alignment(each, said) for each in split(knowledge))
     return [said[each.dest_start : each.dest_end] for each in matches if each and each.score]
@@ -59,20 +66,20 @@ def _latest(context: Sequence[Field], name: str) -> str:
     return next((field.text for field in reversed(context) if field.name == name), "")
 
 
-def descriptions(context: Sequence[Field]) -> list[str]:
+def _descriptions(context: Sequence[Field]) -> list[str]:
     """Those of the last user turn, going by the `knowledge` that was written for it."""
-    return quoted(_latest(context, "knowledge"), _latest(context, "user"))
+    return _quoted(_latest(context, "knowledge"), _latest(context, "user"))
 
 
 def shown(context: Sequence[Field], characters: str) -> list[Field]:
     """The fields that tell a model of the characters which the last user turn describes."""
     words = _latest(context, "user")
-    for description in descriptions(context):
+    for description in _descriptions(context):
         words = words.replace(description, "")
     corrected = _corrected(characters, _latest(context, "state"), words) if characters else ""
-    return [Field("retrieved", characters), Field("corrected", corrected)]
+    return [Field("character", characters), Field("corrected", corrected)]
 
 
 def look_up(context: Sequence[Field]) -> list[Field]:
     """What follows a context that ends with `knowledge`."""
-    return shown(context, "".join(map(retrieve, descriptions(context))))
+    return shown(context, "".join(map(retrieve, _descriptions(context))))

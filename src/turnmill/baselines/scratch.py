@@ -62,6 +62,9 @@ def build_network(name: str, tokenizer: Any, window: int) -> Any:
     )
     network = GPT2LMHeadModel(config)
     _prepare_for_copying(network.transformer)
+    # Training pushes the vectors of all rare tokens the same way, until the model can no longer
+    # tell them apart to copy them. So they stay as they were drawn.
+    network.get_input_embeddings().requires_grad_(False)
     return network
 
 

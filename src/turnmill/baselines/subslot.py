@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from turnmill.baselines.fields import Field, Steps, fold, join, write
 from turnmill.baselines.model import LanguageModel
-from turnmill.baselines.plug_in import look_up
+from turnmill.baselines.plug_in import as_written, look_up
 from turnmill.baselines.recipe import (
     ChatSetting,
     Evaluation,
@@ -101,8 +101,9 @@ def sequences(style: Style, dialogue: Dialogue, pack: Pack) -> list[list[Field]]
 
 def _track(context: list[Field]) -> Steps[str]:
     """The value after the user turn that ends the context."""
-    if (yield from write(context, "knowledge")) is not None:
-        context += look_up(context)
+    if (knowledge := (yield from write(context, "knowledge"))) is not None:
+        # A model reads only the fields that it was trained on.
+        context += [as_written(knowledge), *look_up(context)]
     return fold((yield from write(context, "state")) or "").upper()
 
 
