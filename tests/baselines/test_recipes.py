@@ -168,6 +168,15 @@ def test_sub_slot_sequences(recipe, expected):
     assert show(recipe, _spelling()) == expected
 
 
+def test_a_ubar_plus_of_the_first_release_is_given_retrieval_from_its_own_copy():
+    [episode] = subslot.episodes(_spelling())
+    steps = subslot.replay(episode, "ubar+", replies=False)
+    assert next(steps).name == "knowledge"
+    read = {field.name: field.text for field in steps.send("弓长章;古月胡").context}
+    assert read["retrieved"] == "张胡"
+    assert read["character"] == "张"
+
+
 def test_each_value_of_a_longer_dialogue_is_an_episode():
     found = list(subslot.episodes(simulate(AIRLINE, 0, SubslotSettings())))
     assert sorted(each.kind for each in found) == ["name", "phone"]

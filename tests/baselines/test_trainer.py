@@ -44,12 +44,13 @@ def test_windows_learn_each_token_once_after_its_own_context(model, parts):
     assert all(not marks[: model.window // 2].any() for _, marks in windows[1:])
 
 
-def test_a_new_model_quickly_learns_to_copy():
-    rng, characters = Random(0), [chr(0x4E00 + number) for number in range(200)]
-    names = ["".join(rng.sample(characters, 3)) for _ in range(1540)]
+def test_a_new_model_quickly_learns_to_copy_even_characters_that_it_never_wrote():
+    rng, characters = Random(0), [chr(0x4E00 + number) for number in range(400)]
+    usual, rare = characters[:300], characters[300:]
+    names = ["".join(rng.sample(rare if n < 40 else usual, 3)) for n in range(1540)]
     sequences = [[Field("user", f"我叫{name}"), Field("state", name, True)] for name in names]
     settings = Training("scratch-2x128", epochs=1, batch_tokens=128)
-    model = trainer.start_model(sequences[40:], settings)
+    model = trainer.start_model(sequences, settings)
     trainer.train(model, sequences[40:], settings)
     written = model.answer([FieldRequest(each[:1], "state") for each in sequences[:40]])
     assert sum(map(str.__eq__, written, names)) > 30
