@@ -31,7 +31,7 @@ RARE = 5
 """A character is rare if fewer training names than this hold it."""
 PACK = load_pack(pack_file("generic"))
 # The recipe, the layers that it goes without, and the epochs. Shorter sequences get more epochs,
-# so that no system has fewer training steps than ubar+.
+# so that all systems have about as many training steps.
 SYSTEMS: dict[str, tuple[subslot.Style, tuple[str, ...], float]] = {
     "ubar": ("ubar", (), 1.5),
     "ubar+": ("ubar+", (), 1),
@@ -161,7 +161,6 @@ def with_trained_vectors(train: list[Dialogue], tests: Sequence[Dialogue]) -> No
     """The cause of poor copying: ubar+ once more, with token vectors that training may change."""
     data = experiments.prepare("ubar+", Corpus(train), PACK)
     model = trainer.start_model(data.sequences, TRAINING)
-    model.network.requires_grad_(True)
     trainer.train(model, data.sequences, TRAINING)
     print(f"ubar+ with trained token vectors: {fmean(successes(model, 'ubar+', tests)):.1%}")
     show(step_scores(model, train, tests))

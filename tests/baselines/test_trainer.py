@@ -13,7 +13,7 @@ from transformers import (
 
 from turnmill.baselines import trainer
 from turnmill.baselines.fields import Field, FieldRequest
-from turnmill.baselines.scratch import END
+from turnmill.baselines.scratch import END, fix_token_vectors
 from turnmill.baselines.settings import Training
 from turnmill.errors import TurnmillError
 
@@ -51,6 +51,7 @@ def test_a_new_model_quickly_learns_to_copy_even_characters_that_it_never_wrote(
     sequences = [[Field("user", f"我叫{name}"), Field("state", name, True)] for name in names]
     settings = Training("scratch-2x128", epochs=1, batch_tokens=128)
     model = trainer.start_model(sequences, settings)
+    fix_token_vectors(model.network)
     trainer.train(model, sequences[40:], settings)
     written = model.answer([FieldRequest(each[:1], "state") for each in sequences[:40]])
     assert sum(map(str.__eq__, written, names)) > 30

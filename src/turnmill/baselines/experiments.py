@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from turnmill.baselines import trainer, user
+from turnmill.baselines import scratch, trainer, user
 from turnmill.baselines.corpora import Corpus, fingerprints, unseen
 from turnmill.baselines.fields import Field, split
 from turnmill.baselines.recipe import Evaluation, Recipe
@@ -80,6 +80,8 @@ def prepare(name: str, corpus: Corpus, pack: Pack, without: Sequence[str] = ()) 
 def train(data: TrainingData, settings: Training) -> Baseline:
     say(f"Training {data.recipe} from {settings.model} on {len(data.dialogues):,} dialogues.")
     model = trainer.start_model(data.sequences, settings)
+    if settings.from_scratch and find_recipe(data.recipe).copies_rare_tokens:
+        scratch.fix_token_vectors(model.network)
     steps = trainer.train(model, data.sequences, settings)
     loss = trainer.loss(model, data.validation, settings.batch_tokens) if data.validation else None
 

@@ -68,6 +68,8 @@ class Recipe(NamedTuple):
     speaker: Speaker = "system"
     simulates: bool = False
     """Whether it can do without a test set."""
+    copies_rare_tokens: bool = False
+    """Whether that matters more than fluent replies, where a scratch model cannot have both."""
 
 
 def bleu_score(replies: Sequence[Sequence[Hypothesis]]) -> Score | None:

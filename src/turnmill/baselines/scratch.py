@@ -62,10 +62,12 @@ def build_network(name: str, tokenizer: Any, window: int) -> Any:
     )
     network = GPT2LMHeadModel(config)
     _prepare_for_copying(network.transformer)
-    # Training pushes the vectors of all rare tokens the same way, until the model can no longer
-    # tell them apart to copy them. So they stay as they were drawn.
-    network.get_input_embeddings().requires_grad_(False)
     return network
+
+
+def fix_token_vectors(network: Any) -> None:
+    """Keep them as they were drawn. Once they are trained, the model cannot copy a rare token."""
+    network.get_input_embeddings().requires_grad_(False)
 
 
 @torch.no_grad()

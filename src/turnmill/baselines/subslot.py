@@ -234,4 +234,5 @@ def recipe(style: Style) -> Recipe:
         partial(evaluate, style),
         partial(chat, style),
         simulates=True,
+        copies_rare_tokens=True,
     )
