@@ -18,10 +18,13 @@ from typing import Any
 
 import yaml
 
+from turnmill.annotator.dialogue.embedding import default_encoder, embed
+from turnmill.annotator.dialogue.passages import request_of
 from turnmill.annotator.predict import label_batch
 from turnmill.annotator.training.train import default_backbone
 from turnmill.corpus.records import Dialogue, exchanges
 from turnmill.corpus.shards import stream
+from turnmill.tasks.pipeline import fingerprints
 from turnmill.tasks.runner import run_stage
 from turnmill.workspace import Workspace
 
@@ -96,6 +99,15 @@ def copied(source: Path, root: Path) -> Workspace:
     return Workspace(root)
 
 
+def load(workspace: Workspace, dialogues: list[Dialogue]) -> None:
+    """What a process does once, however many dialogues follow."""
+    model, settings = workspace.folder("train") / "model", workspace.params.annotate
+    label_batch(dialogues[:2], model, settings, workspace.pack, ())
+    encoder = default_encoder(list(map(request_of, dialogues)))
+    embed(["."], encoder, settings.device)
+    fingerprints(workspace)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace", type=Path)
@@ -105,8 +117,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = copied(arguments.workspace, Path(folder))
         dialogues, pack = list(stream(workspace.shards("screen"))), workspace.pack
-        model, settings = workspace.folder("train") / "model", workspace.params.annotate
-        loading = timed(lambda: label_batch(dialogues[:2], model, settings, pack, ()))
+        loading = timed(lambda: load(workspace, dialogues[:SAMPLE]))
         sample = dialogues[:: max(len(dialogues) // SAMPLE, 1)]
         file = arguments.peer or Path(folder) / "peer.onnx"
         encode = peer(default_backbone(pack.language), file, sample)
