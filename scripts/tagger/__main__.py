@@ -24,6 +24,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path(tagger.__file__).parent / "data")
     parser.add_argument("--resume", type=Path, help="an exported tagger to go on from")
     arguments = parser.parse_args()
+    arguments.out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     if folder := arguments.resume:

@@ -11,6 +11,7 @@ import yaml
 
 from turnmill.corpus.records import Dialogue, Note, Turn, note
 from turnmill.formats.chunks import SKIPPED_FILE, SPEAKER_NAME
+from turnmill.formats.findings import TYPE
 from turnmill.formats.recordings import RECORDING, advice
 from turnmill.formats.settings import Source
 from turnmill.formats.sources import source_base, transcripts_folder
@@ -180,7 +181,7 @@ def _advice(found: Survey, source: Source, private: Anonymizer) -> Iterator[str]
         yield from _setting("To read it, check this guess and", settings)
     words = _label_words(found, private)
     if found.types:
-        column = next((name for name, use in found.columns.items() if "(kind)" in use), "type")
+        column = next((name for name, use in found.columns.items() if use == TYPE), "type")
         types = ", ".join(f"'{each}'" for each in _concealed(sorted(found.types), private).values())
         path = ".".join(f'"{each}"' for each in column.split("."))
         settings = {"layout": {"event": f"same({path}, {types})"}}

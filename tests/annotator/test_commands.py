@@ -65,6 +65,9 @@ def test_a_model_and_its_printed_predictions_score_alike(tmp_path, bookings, mod
     direct = json.loads(run("score", gold, "--model", model, "--json").stdout)
     printed = json.loads(run("score", gold, "--predicted", tmp_path / "out.jsonl", "--json").stdout)
     assert direct["revision"].pop("seconds_per_dialogue") > 0
+    # Printed labels have no guess at what was withheld.
+    best = {name: each.pop("best_guess") for name, each in direct.items() if "exact" in each}
+    assert best and all(guess >= direct[name]["exact"] for name, guess in best.items())
     assert direct == printed
 
 

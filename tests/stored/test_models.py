@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from tests.baselines.corpora import baseline
 from turnmill import api
+from turnmill.annotator.layers import CATEGORY_LAYERS
 from turnmill.annotator.predict import annotate
 from turnmill.annotator.settings import AnnotateSettings
 from turnmill.annotator.training.examples import unlabelled
 from turnmill.baselines.corpora import read_release, unseen
 from turnmill.baselines.sheet import read_sheet
 from turnmill.baselines.store import load
+from turnmill.corpus.records import is_blank
 
 
 def labels(dialogues):
@@ -28,6 +30,13 @@ def bare(found):
     return [(id, index, replace(label, confidence=None)) for id, index, label in found]
 
 
+def as_calibrated_then(found):
+    """The confidences, less those of a blank among categories, which 0.1.0 marked down twice."""
+    for *_, label in found:
+        if not (label.layer in CATEGORY_LAYERS and is_blank(label)):
+            yield label.confidence or 0
+
+
 def values(figures):
     return {(name, of): each["value"] for name, row in figures.items() for of, each in row.items()}
 
@@ -40,7 +49,7 @@ def test_the_annotator_predicts_the_same_labels(stored):
     assert len(then) > 1000
     assert bare(now) == bare(then)
     # Another CPU can round the last of a confidence's three places the other way.
-    confidences = [[label.confidence or 0 for *_, label in each] for each in (now, then)]
+    confidences = [list(as_calibrated_then(each)) for each in (now, then)]
     assert confidences[0] == pytest.approx(confidences[1], abs=0.0011)
 
 

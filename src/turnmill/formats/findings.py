@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal
 
+TYPE = "type of message"
 Topic = Literal["format", "encoding", "layout", "columns", "rows", "keys", "roles", "types"]
 Findings = list[tuple[Topic, Any]]
 
@@ -29,3 +30,8 @@ def watching() -> Iterator[Findings]:
         yield findings
     finally:
         _findings.reset(token)
+
+
+def use_of_mark(kind: str) -> str:
+    """What `inspect` calls a column that says something of each message."""
+    return TYPE if kind == "kind" else f"is {kind}"

@@ -60,7 +60,7 @@ class Survey:
     def note_header(self, header: Header) -> None:
         uses = dict.fromkeys(range(len(header.cells)), "")
         uses |= dict.fromkeys(header.names, "a name to anonymize")
-        uses |= {place: f"is {kind}" for kind, place in header.marks}
+        uses |= {place: findings.use_of_mark(kind) for kind, place in header.marks}
         uses |= {place: "one side's text" for _, place in header.sides}
         uses |= {place: kind for kind, place in header.columns.items() if place in uses}
         self.header, self.columns = header, {header.cells[n]: use for n, use in uses.items()}

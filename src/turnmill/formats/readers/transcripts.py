@@ -139,7 +139,7 @@ def _read_messages(
     marks = [(kind, _column(flat, [keys[n]], kind)) for kind, n in _marks(keys)]
     if findings.is_watched():
         used = {kind: own[0] for kind, own in plan.items() if kind not in paths}
-        used |= {f"is {kind}": keys[place] for kind, place in _marks(keys)}
+        used |= {findings.use_of_mark(kind): keys[place] for kind, place in _marks(keys)}
         findings.report("layout", (layout, used))
     segments, stamps = segments_of(columns, marks, layout), columns.get("time", [])
     doubts = unknown_types(segments, marks, layout)
