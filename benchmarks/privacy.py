@@ -7,7 +7,7 @@ import argparse
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from benchmarks.data import public_data
@@ -25,6 +25,7 @@ from turnmill.simulation.dictation.simulator import simulate
 
 KEY = b"benchmark" * 4
 UNSEEN = Path(__file__).with_name("cases") / "unseen_calls.jsonl"
+TICKETS = UNSEEN.with_name("unseen_tickets.jsonl")
 
 Tool = Callable[[Sequence[Turn]], list[str]]
 """Gives the anonymized text of each turn."""
@@ -54,9 +55,9 @@ def secrets(tool: Tool, name: str, cases: list[dict]) -> None:
 
 
 def unseen(tool: Tool) -> None:
-    for language in ("zh", "en"):
-        cases = [each for each in read_cases(UNSEEN) if each["lang"] == language]
-        secrets(tool, f"Unseen calls in {language}", cases)
+    for file, language in product((UNSEEN, TICKETS), ("zh", "en")):
+        cases = [each for each in read_cases(file) if each["lang"] == language]
+        secrets(tool, f"{file.stem} in {language}", cases)
 
 
 def public(tool: Tool, most: int | None = None) -> None:

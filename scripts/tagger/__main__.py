@@ -1,6 +1,7 @@
 """Train the tagger, and write it where the package ships it. `README.md` has the method."""
 
 import argparse
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -9,7 +10,7 @@ import torch
 
 from scripts.tagger.expand import Corpus
 from scripts.tagger.network import Encoder, Table, export
-from scripts.tagger.resume import fixed_table, trained_encoder
+from scripts.tagger.resume import average, fixed_table, trained_encoder
 from scripts.tagger.train import train
 from scripts.tagger.vectors import distil
 from turnmill.privacy import tagger
@@ -32,7 +33,11 @@ def main() -> None:
     else:
         table, encoder, pace = Table(distil()), Encoder(), 1.0
     corpus, save = Corpus(arguments.data, Random(0)), partial(export, table, encoder, arguments.out)
+    start = deepcopy(encoder)
     train(table, encoder, corpus, arguments.epochs, pace, save)
+    if arguments.resume:
+        average(encoder, start)
+        save()
 
 
 main()

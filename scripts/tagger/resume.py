@@ -42,3 +42,10 @@ def trained_encoder(folder: Path) -> Encoder:
     encoder = Encoder()
     encoder.load_state_dict(state)
     return encoder
+
+
+@torch.no_grad()
+def average(encoder: Encoder, start: Encoder) -> None:
+    """Halfway back to where it started, a network keeps most of its gain and forgets less."""
+    for learnt, first in zip(encoder.parameters(), start.parameters(), strict=True):
+        learnt.lerp_(first, 0.5)
