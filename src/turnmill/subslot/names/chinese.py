@@ -181,6 +181,12 @@ class Naming:
     def _put(self, at: int, said: str) -> None:
         self.value = self.value[:at] + said + self.value[at + len(said) :]
 
+    def _cut(self, size: int) -> None:
+        """Shorten the name, and with it all that points into it."""
+        self.value = self.value[:size]
+        self._described = {at for at in self._described if at < size}
+        self._focus = self._focus if self._focus in range(size) else None
+
     def _has_room(self) -> bool:
         return not self._closed and len(self.value) < self._longest()
 
@@ -199,8 +205,8 @@ class Naming:
     def _index(self, position: int | None) -> int | None:
         """A position that was said in words. "The last" may be one that is still to come."""
         if position == -1:
-            return len(self.value) - (not self._is_open())
-        return position if position is not None and position <= len(self.value) else None
+            position = len(self.value) - (not self._is_open())
+        return position if position in range(len(self.value) + 1) else None
 
     def _guess(self, text: str, at: int, heard: str) -> Guess:
         """The character that a description means at a position, whatever is there now."""
@@ -267,13 +273,14 @@ class Naming:
             # Two characters on their own may still be followed by a third.
             self._closed |= len(said) > 2 or bool(statement.cue)
             if self._denied and (statement.cue or len(said) > 2):
-                self.value = self.value[: len(said)]
+                self._cut(len(said))
         self._closed |= at > 0 and (statement.cue == "given" or len(said) > 1)
 
     def _placing(self, statement: Statement, expected: bool) -> int | None:
         """The position at which stated characters start, if they are of the name at all."""
         if self._gives_way_to(statement):
-            self.value, self._closed = "", False
+            self._cut(0)
+            self._closed = False
         if not self.value:
             self._odds = CERTAIN if statement.cue else statement.odds
             return 0 if can_open(statement, expected) else None
@@ -295,7 +302,8 @@ class Naming:
         """A doubtful name that nobody has taken up gives way to a likelier one."""
         is_unanswered = len(self._mentions) == 1 and self._mentions[0].turn < self._turn
         is_doubtful = is_unanswered and self._odds < CONVINCING
-        return is_doubtful and len(statement.text) > 1 and _is_convincing(statement)
+        is_offered = len(statement.text) > 1 and not statement.denied
+        return is_doubtful and is_offered and _is_convincing(statement)
 
     def _placing_of_one(self, statement: Statement) -> int | None:
         """Where a single character goes, if the words say so or it is plainly the next."""
