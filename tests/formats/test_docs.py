@@ -43,7 +43,7 @@ def test_from_a_help_desk_to_a_fine_tuning_set(tmp_path):
     (root / "steps.py").write_text(blocks("curation.md", "python")[0])
     configure(root, **yaml.safe_load(blocks("curation.md", "yaml")[0]))
     configure(root, train=quick_settings(tmp_path), simulate={"teaching": 0})
-    assert "a single answer teaches little" in run(root, "sh", "-ec", last).stdout
+    assert "too short to learn from" in run(root, "sh", "-ec", last).stdout
 
     chats = records(root / "exports" / "messages")
     assert len(chats) == 5
