@@ -119,8 +119,9 @@ def test_unrelated_and_empty_members_are_reported(tmp_path):
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(CSV)))), "nested"),
         (gzip.compress(CSV)[:-20], "damaged"),
         (zipped({"a.csv": CSV, "b.txt": b"notes"}), "File 2 in the archive"),
+        (zipped({"a.csv": CSV}).replace(b"a.csv", b"\0.csv"), "damaged"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_archives(tmp_path, monkeypatch, content, cause):
     monkeypatch.setattr(limits, "EXPANSION_ALLOWANCE", 10**5)

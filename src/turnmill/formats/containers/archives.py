@@ -89,6 +89,8 @@ def _zip_members(member: Member, allowance: Allowance, skips: Skips) -> Iterator
         if _is_workbook(archive):
             yield member
             return
+        if "" in archive.namelist():
+            raise zipfile.BadZipFile
         files = [(_zip_name(info), info) for info in archive.infolist() if not info.is_dir()]
         if any(info.flag_bits & 1 for _, info in files):
             raise TurnmillError("The archive has a password: unpack it first.")
