@@ -18,6 +18,7 @@ from turnmill.domains.pack import Pack
 from turnmill.privacy import metadata
 from turnmill.privacy.counting import counted
 from turnmill.privacy.find import name_model, patterns
+from turnmill.privacy.find.handles import handles
 from turnmill.privacy.find.listed import Listed
 from turnmill.privacy.find.tagged import tagged, with_scores
 from turnmill.privacy.find.tracked import tracked
@@ -93,6 +94,7 @@ class Anonymizer:
         pieces = list(tracked(talk, found))
         found += pieces
         found += [*corroborated(talk), *unanswered(talk, found)]
+        found += list(handles(talk, found))
         if not found:
             return []
         found = disjoint(talk, reading.in_values(found))

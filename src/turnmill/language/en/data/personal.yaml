@@ -24,6 +24,7 @@ cues:
     sort ?code|routing(?: number)?
   account: |
     account|user ?(?:name|id)|login|wechat|whatsapp|skype
+    discord|telegram|instagram|snapchat|gamer ?tag|screen ?name
     (?:membership|member|customer|loyalty|flyer|policy) (?:number|id|no)
   order: |
     (?<!you )(?<!to )(?<!i )(?<!we )order(?! (?:to|a|the|some|it)\b)|pnr|record locator
