@@ -5,6 +5,7 @@ depend on the other texts of its batch, as it would with one scale for all, prov
 padded: the next layer's rounding magnifies even the last bit by which padding changes attention.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -117,22 +118,24 @@ class Int8Linear(nn.Module):
 
 
 class Int8BertLayer(nn.Module):
-    def __init__(self, layer: Any) -> None:
+    def __init__(
+        self, layer: Any, qkv: Sequence[nn.Linear], mix: nn.Linear, first: nn.LayerNorm, heads: int
+    ) -> None:
+        """All but `layer` are the parts of its attention, which each architecture names apart."""
         super().__init__()
-        heads, first, second = layer.attention.self, layer.attention.output, layer.output
         arrays = {
-            **_quantized("qkv", heads.query, heads.key, heads.value),
-            **_quantized("mixed", first.dense),
+            **_quantized("qkv", *qkv),
+            **_quantized("mixed", mix),
             **_quantized("wide", layer.intermediate.dense),
-            **_quantized("narrow", second.dense),
+            **_quantized("narrow", layer.output.dense),
         }
-        for name, each in (("middle", first.LayerNorm), ("y", second.LayerNorm)):
+        for name, each in (("middle", first), ("y", layer.output.LayerNorm)):
             arrays |= {f"{name}_gain": _array(each.weight), f"{name}_shift": _array(each.bias)}
         products = {n: PRODUCT.format(name=n, source=each) for n, each in BERT_SOURCES.items()}
-        norm = partial(NORM.format, epsilon=first.LayerNorm.eps)
+        norm = partial(NORM.format, epsilon=first.eps)
         graph = BERT_LAYER.format(
             **products,
-            heads=heads.num_attention_heads,
+            heads=heads,
             first=norm(name="middle", source="mixed", skipped="x"),
             second=norm(name="y", source="narrow", skipped="middle"),
         )
@@ -149,17 +152,39 @@ class Int8BertLayer(nn.Module):
         return torch.from_numpy(outputs).to(states.dtype)
 
 
-def _is_plain_bert(module: Any) -> bool:
-    if type(module).__name__ != "BertLayer":
-        return False
-    config = module.attention.self.config
-    return config.hidden_act == "gelu" and not config.is_decoder
+class Int8MPNetLayer(nn.Module):
+    """A BERT layer whose attention has a bias for the distance between two tokens."""
+
+    def __init__(self, layer: Any) -> None:
+        super().__init__()
+        own, norm = layer.attention.attn, layer.attention.LayerNorm
+        self.bert = Int8BertLayer(
+            layer, (own.q, own.k, own.v), own.o, norm, own.num_attention_heads
+        )
+
+    def forward(self, states: Tensor, mask: Tensor | None, bias: Tensor, **_: Any) -> tuple[Tensor]:
+        return (self.bert(states, bias if mask is None else bias + mask),)
+
+
+def _whole_layer(module: Any) -> nn.Module | None:
+    name = type(module).__name__
+    if name not in ("BertLayer", "MPNetLayer"):
+        return None
+    if type(module.intermediate.intermediate_act_fn).__name__ != "GELUActivation":
+        return None
+    if name == "MPNetLayer":
+        return Int8MPNetLayer(module)
+    own, output = module.attention.self, module.attention.output
+    if own.config.is_decoder:
+        return None
+    qkv = own.query, own.key, own.value
+    return Int8BertLayer(module, qkv, output.dense, output.LayerNorm, own.num_attention_heads)
 
 
 def to_int8(module: nn.Module) -> nn.Module:
     """A module on the CPU, for inference. Its parts are replaced in place."""
-    if _is_plain_bert(module):
-        return Int8BertLayer(module)
+    if (whole := _whole_layer(module)) is not None:
+        return whole
     if type(module) is nn.Linear and module.weight.numel() >= FEWEST_WEIGHTS:
         return Int8Linear(module)
     for name, child in module.named_children():

@@ -1,5 +1,6 @@
 import pytest
 import torch
+from transformers import MPNetConfig, MPNetModel
 
 from devtools.backbones import tiny_backbone
 from turnmill import int8, ml
@@ -78,6 +79,19 @@ def test_int8_is_near_fp32_and_the_same_to_the_bit_in_any_batch(tmp_path, monkey
     assert torch.equal(together, torch.cat([states(encoder, text) for text in texts]))
     encoder.training = True
     assert (states(encoder, *texts) - together).norm() < 0.01 * exact.norm()
+
+
+def test_int8_keeps_the_distances_and_the_padding_of_mpnet():
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 64}
+    config = MPNetConfig(vocab_size=20, num_hidden_layers=2, initializer_range=0.1, **sizes)
+    network = MPNetModel(config).eval().requires_grad_(False)
+    network.encoder.relative_attention_bias.weight.normal_(std=3)
+    ids = torch.tensor([[0, 5, 6, 7, 8, 2], [0, 9, 2, 1, 1, 1]])
+    exact = network(ids, ids != 1).last_hidden_state
+    rounded = int8.to_int8(network)(ids, ids != 1).last_hidden_state
+    assert 0 < (rounded - exact).norm() < 0.02 * exact.norm()
+    assert torch.equal(network(ids[:1]).last_hidden_state, rounded[:1])
 
 
 def test_a_gpu_that_cannot_run_is_passed_over(monkeypatch, capsys):

@@ -26,8 +26,11 @@ if TYPE_CHECKING:
     from turnmill.annotator.decoding.structure import Found
     from turnmill.annotator.model.network import Network
 
-GROUP_CHARACTERS = 25_000
-"""Text read at a time on a CPU. More finds more repeated turns, and takes more memory."""
+GROUP_BYTES = 80_000
+"""Text read at a time on a CPU. More finds more repeated turns, and takes more memory.
+
+A token is three or four bytes of UTF-8, in Chinese and in English alike.
+"""
 GPU_GROUPS = 32
 
 
@@ -60,7 +63,7 @@ def _groups(dialogues: Sequence[Dialogue], limit: int) -> Iterator[list[Sequence
             group, size = [], 0
         if dialogue.turns:
             group.append(dialogue.turns)
-            size += sum(len(turn.text) + 1 for turn in dialogue.turns)
+            size += sum(len(turn.text.encode()) + 1 for turn in dialogue.turns)
     if group:
         yield group
 
@@ -69,7 +72,7 @@ def _predict(dialogues: Sequence[Dialogue], network: "Network") -> Iterator["Fou
     from turnmill.annotator.decoding.labels import decode
     from turnmill.annotator.model.encoder import halving
 
-    limit = GROUP_CHARACTERS * (GPU_GROUPS if next(network.context.parameters()).is_cuda else 1)
+    limit = GROUP_BYTES * (GPU_GROUPS if next(network.context.parameters()).is_cuda else 1)
     for group in _groups(dialogues, limit):
         for part in halving(lambda batch: decode(network, batch), group):
             yield from part
