@@ -15,7 +15,7 @@ from benchmarks.data import public_data
 from turnmill.corpus.records import Dialogue, Turn, note
 from turnmill.formats.read import read_source
 from turnmill.language.zh.characters import character, homophones
-from turnmill.language.zh.knowledge import shipped_entries
+from turnmill.language.zh.describing import shipped_entries
 from turnmill.language.zh.retrieval import Index
 from turnmill.metrics.intervals import mean
 from turnmill.personal.values import KINDS

@@ -16,7 +16,7 @@ from turnmill.language.lexicon import word_lists
 from turnmill.language.names import lexicon
 from turnmill.language.text import is_han
 from turnmill.language.zh.characters import character
-from turnmill.language.zh.knowledge import describe
+from turnmill.language.zh.describing import describe
 
 LISTS = Path(__file__).with_name("values")
 NUMERALS = "零一二三四五六七八九"

@@ -5,8 +5,9 @@ import pytest
 
 from turnmill.errors import TurnmillError
 from turnmill.language.zh.characters import commonness, given_name_characters, homophones
+from turnmill.language.zh.describing import by_word, describe
 from turnmill.language.zh.descriptions import find_descriptions
-from turnmill.language.zh.knowledge import by_word, describe, guess, resolve
+from turnmill.language.zh.knowledge import guess, resolve
 from turnmill.language.zh.retrieval import Index
 
 

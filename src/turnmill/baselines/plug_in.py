@@ -11,7 +11,7 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from turnmill.baselines.fields import Field, split
 from turnmill.language.zh.characters import is_homophone, sounds_like
-from turnmill.language.zh.knowledge import shipped_entries
+from turnmill.language.zh.describing import shipped_entries
 from turnmill.language.zh.retrieval import Index
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turnmill.corpus.records import Dialogue, Label, Turn, is_labelled, notes
+from turnmill.language.zh.describing import Files
 from turnmill.language.zh.descriptions import HAN_RUN
-from turnmill.language.zh.knowledge import Files
 from turnmill.personal.values import KINDS, could_begin, has_shape
 from turnmill.subslot.announcements import (
     LONG_NUMBER,

@@ -1,4 +1,4 @@
-"""From a description to the character that it means, and back.
+"""From a description to the character that it means.
 
 A candidate is any character that sounds like the one heard. Its score adds up, as rough log odds:
 how usual it is in names, whether it makes a word of the phrase that was said, whether the parts
@@ -6,18 +6,12 @@ that were named compose it, how well it goes with its neighbours in a phrase tha
 lists, and how close the description is to a stored one.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from math import log
-from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
-import yaml
-
-from turnmill.errors import TurnmillError
 from turnmill.language.zh.characters import (
     affinity,
     character,
@@ -31,32 +25,22 @@ from turnmill.language.zh.characters import (
     sounds_like,
     surname_ranks,
 )
+from turnmill.language.zh.describing import Files, own_descriptions
 from turnmill.language.zh.descriptions import (
-    GOES_ON,
-    HAN_RUN,
-    HEAD,
-    STRUCTURE,
     USUAL_WORD,
-    Style,
     find_descriptions,
-    phrase_before,
-    whole_word,
 )
+from turnmill.language.zh.hints import Hints, read_hints
 from turnmill.language.zh.retrieval import Index
 from turnmill.language.zh.script import to_simplified
 from turnmill.language.zh.shapes import (
-    GRAMMAR,
     SAYINGS,
-    TEMPLATES,
     Parts,
     canonical,
     components,
     read_parts,
     shape_fit,
-    spoken_shapes,
 )
-
-Files = tuple[str, ...]
 
 # Evidence, in rough log odds.
 SOME_EVIDENCE = 1.0
@@ -89,15 +73,6 @@ SAME_TONE, SAME_USUAL_SYLLABLE, SAME_SYLLABLE, WRITTEN_AS_HEAD = 0.8, 3.0, 1.5, 
 
 LONGEST_WORD = 4
 HOMOPHONES_TRIED = 20
-OWN_DESCRIPTION_RATE = 0.5
-
-
-class Hints(NamedTuple):
-    phrases: tuple[str, ...]
-    """Words that should hold the character."""
-    parts: Parts
-    heads: str
-    """The character as the description itself writes it."""
 
 
 class Guess(NamedTuple):
@@ -106,133 +81,10 @@ class Guess(NamedTuple):
     """What the description alone says for it."""
 
 
-def by_word(word: str, char: str) -> str:
-    """The description of a character by a word that holds it: 艳丽的艳."""
-    return str(TEMPLATES["word"].format(word=word, char=char))
-
-
-def read_entries(file: str) -> list[tuple[str, str]]:
-    """Read `character: [descriptions]` from YAML or JSON, or the SSD database's own form."""
-    try:
-        data = yaml.load(Path(file).read_bytes(), yaml.CSafeLoader)
-        entries = [
-            (char, by_word(word, char) if char in word[:-1] and not HEAD.search(word) else word)
-            for char, known in data.get("nameDict", data).items()
-            for word in _listed(char, known)
-        ]
-    except OSError as error:
-        raise TurnmillError(f"Cannot read {file}: {error.strerror}.") from None
-    except (yaml.YAMLError, AttributeError, TypeError):
-        entries = []
-    if not entries or any(len(char) != 1 for char, _ in entries):
-        raise TurnmillError(f"{file} must map single characters to lists of descriptions.")
-    return entries
-
-
-def _listed(char: str, known: list[str] | dict[str, list[str]]) -> list[str]:
-    if isinstance(known, dict):
-        return [by_word(word, char) for word in known.get("word", [])] + known.get("pack", [])
-    return [by_word(word, char) if commonness(word) >= 0 else word for word in list.copy(known)]
-
-
-@cache
-def _added(files: Files) -> dict[str, list[str]]:
-    added: dict[str, list[str]] = {}
-    for file in files:
-        for char, text in read_entries(file):
-            added.setdefault(char, []).append(text)
-    return added
-
-
 @cache
 def _stored(files: Files) -> Index:
-    known = [*SAYINGS.items(), *_added(files).items()]
+    known = [*SAYINGS.items(), *own_descriptions(files).items()]
     return Index((char, text) for char, texts in known for text in texts)
-
-
-def shipped_entries() -> list[tuple[str, str]]:
-    """Every description that `describe` can give of a character that names use."""
-    chars = dict.fromkeys([*"".join(surname_ranks()), *given_name_characters()])
-    return [(char, text) for char in chars for text in _spoken_words(char) + spoken_shapes(char)]
-
-
-@lru_cache(maxsize=4096)
-def _spoken_words(char: str) -> tuple[str, ...]:
-    words = character(char).words
-    short = [word for word in words if len(word) == 2 and not STRUCTURE.search(word)]
-    return tuple(by_word(word, char) for word in short or words[:1])
-
-
-def describe(char: str, style: Style, rng: Random, files: Files = ()) -> str:
-    """A description that ends with the character, in the other style if this one has none."""
-    added = [text for text in _added(files).get(char, ()) if text.endswith(char)]
-    if added and rng.random() < OWN_DESCRIPTION_RATE:
-        return rng.choice(added)
-    words, shapes = _spoken_words(char), spoken_shapes(char)
-    known = (words or shapes) if style == "word" else (shapes or words)
-    return rng.choice(known or (says_nothing(char),))
-
-
-def says_nothing(char: str) -> str:
-    """What `describe` gives for a character of which nothing is known."""
-    return str(TEMPLATES["unknown"].format(char=char))
-
-
-class _Piece(NamedTuple):
-    """What a stretch of a description adds to each of the hints."""
-
-    phrase: str = ""
-    shape: str = ""
-    head: str = ""
-
-
-def _up_to_head(body: str, match: re.Match[str], heard: str) -> _Piece:
-    head = match["head"] or ""
-    phrase = phrase_before(body, head or heard)
-    before = body[: len(body) - len(phrase)]
-    is_meant = (not head or sounds_like(head, heard)) and not GOES_ON.match(
-        match.string, match.end()
-    )
-    cue = STRUCTURE.search(body)
-    if phrase and is_meant and not (cue and cue.start() < len(before)):
-        return _Piece(phrase, before, head)
-    if phrase and head:
-        part = head if head in phrase else next(c for c in phrase if sounds_like(c, head))
-        return _Piece(shape=before + part)
-    if head and is_meant:
-        return _Piece(body if len(body) > 1 and not cue else "", body, head)
-    return _Piece(shape=body + match[0])
-
-
-def _after_heads(rest: str, heard: str) -> _Piece:
-    """The end of a clause, whose last character may be the one that is meant: 口天吴."""
-    phrase, head = "" if STRUCTURE.search(rest) else rest, ""
-    may_be_head = len(rest) > 2 and sounds_like(rest[-1], heard)
-    if may_be_head and not GRAMMAR["before_a_part"].search(rest[:-1]):
-        head = rest[-1]
-        rest = rest[:-1] if head == heard or len(read_parts(rest).present) > 2 else rest
-    return _Piece(phrase, rest + "，", head)
-
-
-def _hints(text: str, heard: str) -> Hints:
-    pieces = []
-    for clause in HAN_RUN.finditer(text):
-        if word := whole_word(clause[0], heard):
-            pieces.append(_Piece(word, "", heard))
-            continue
-        start, end = clause.span()
-        topic = GRAMMAR["topic"].match(text, start, end)
-        if topic and sounds_like(topic[1], heard):
-            start = topic.end()
-        for match in HEAD.finditer(text, start, end):
-            pieces.append(_up_to_head(text[start : match.start()], match, heard))
-            start = match.end()
-        pieces.append(_after_heads(text[start:end], heard))
-    return Hints(
-        tuple(each.phrase for each in pieces if each.phrase),
-        read_parts("".join(each.shape for each in pieces)),
-        "".join(each.head for each in pieces),
-    )
 
 
 def _windows(phrase: str, at: int) -> Iterator[tuple[int, int]]:
@@ -346,7 +198,7 @@ def _prior(char: str, heard: str, surname: bool, in_word: bool) -> float:
 @lru_cache(maxsize=4096)
 def guess(text: str, heard: str, surname: bool = False, files: Files = ()) -> Guess:
     """The character that a description means, among those that sound like `heard`, if given."""
-    hints = _hints(text, heard)
+    hints = read_hints(text, heard)
     if not (candidates := _candidates(heard) if heard else _made_of(hints.parts)):
         return Guess("", 0.0)
     words = [_word_evidence(phrase, candidates, heard, hints.heads) for phrase in hints.phrases]

@@ -7,8 +7,9 @@ from turnmill.language.lexicon import word_lists
 from turnmill.language.names import lexicon
 from turnmill.language.text import is_han
 from turnmill.language.zh.characters import homophones, sounds_like
+from turnmill.language.zh.describing import describe
 from turnmill.language.zh.descriptions import Style, find_descriptions
-from turnmill.language.zh.knowledge import describe, guess, resolve
+from turnmill.language.zh.knowledge import guess, resolve
 from turnmill.language.zh.names import surname_at
 from turnmill.privacy.surrogates.draws import Source, seeded
 

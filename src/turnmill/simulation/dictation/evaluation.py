@@ -9,7 +9,7 @@ from statistics import fmean
 
 from turnmill.corpus.records import Dialogue, Label, Turn, layer, note
 from turnmill.errors import TurnmillError
-from turnmill.language.zh.knowledge import Files
+from turnmill.language.zh.describing import Files
 from turnmill.simulation.dictation.policy import rule_system
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import MOST_TURNS, simulate_all

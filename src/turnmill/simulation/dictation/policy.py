@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from turnmill.corpus.records import Turn
-from turnmill.language.zh.knowledge import Files
+from turnmill.language.zh.describing import Files
 from turnmill.personal.values import has_shape
 from turnmill.simulation.dictation.settings import SubslotSettings
 from turnmill.simulation.dictation.simulator import system_phrase

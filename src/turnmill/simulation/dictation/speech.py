@@ -11,8 +11,8 @@ from turnmill.errors import TurnmillError
 from turnmill.language.lexicon import group, table, word_lists
 from turnmill.language.numbers import say
 from turnmill.language.zh.characters import homophones
+from turnmill.language.zh.describing import by_word, describe, says_nothing
 from turnmill.language.zh.descriptions import Style
-from turnmill.language.zh.knowledge import by_word, describe, says_nothing
 from turnmill.personal.values import PLATE_LETTERS
 from turnmill.section import read_yaml
 from turnmill.simulation.dictation.settings import SubslotSettings

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from turnmill.corpus.records import Turn
 from turnmill.language.lexicon import table
 from turnmill.language.zh.characters import character, surname_ranks
-from turnmill.language.zh.knowledge import by_word
+from turnmill.language.zh.describing import by_word
 from turnmill.personal.values import random_value
 from turnmill.simulation.dictation.automata import automata, draw
 from turnmill.simulation.dictation.corrections import correction

@@ -2,7 +2,8 @@
 
 from turnmill.language.text import Span
 from turnmill.language.zh.characters import sounds_like
-from turnmill.language.zh.knowledge import TELLING, Files, Guess, guess
+from turnmill.language.zh.describing import Files
+from turnmill.language.zh.knowledge import TELLING, Guess, guess
 from turnmill.language.zh.name_odds import (
     LONGEST_GIVEN_NAME,
     LONGEST_NAME,
